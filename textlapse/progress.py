@@ -1,0 +1,34 @@
+"""Progress bars on standard error. They show only inside `showing()`, and only on a terminal."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_wanted = ContextVar("progress_wanted", default=False)
+
+
+@contextmanager
+def showing(wanted: bool = True) -> Iterator[None]:
+    token = _wanted.set(wanted)
+    try:
+        yield
+    finally:
+        _wanted.reset(token)
+
+
+def visible() -> bool:
+    return _wanted.get() and sys.stderr.isatty()
+
+
+@contextmanager
+def bar(label: str, total: float) -> Iterator[Callable[[float], object]]:
+    """Yield a function that takes how much of `total` is done so far."""
+    if not visible():
+        yield lambda done: None
+        return
+    from tqdm import tqdm
+
+    layout = "{desc:<10} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
+    with tqdm(desc=label, total=total, bar_format=layout, leave=False, smoothing=0.05) as meter:
+        yield lambda done: meter.update(min(done, total) - meter.n)
