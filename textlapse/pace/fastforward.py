@@ -1,0 +1,91 @@
+"""The default style: race at top speed, and slow for a moment that can be followed at every step.
+
+The time left over after playing everything at top speed is spent in three rounds, each starting only
+when the one before is paid for:
+
+1. The best moment of every step, up to MOMENT_S at a speed that can be followed.
+2. Longer moments, at normal speed, and a slower pace for the rest of each step.
+3. With every step wholly at normal speed, a slower pace for everything else.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from textlapse.pace.profile import CELL_S, Grid, ramped
+from textlapse.pace.target import Target
+from textlapse.plans import Segment
+from textlapse.relevance import Floats, Relevance, Visit
+
+MOMENT_S = 2.1
+"""Output seconds for a step's best moment: two whole seconds, however the frames fall."""
+FOLLOW_SPEED = 1.9
+RETURN_S = 0.7
+"""What a step's other visits get in the first round."""
+NARROWEST_S = 2.5
+"""Source seconds. With little time to spend, a moment plays faster instead of becoming a stutter."""
+REST_SHARE = 0.3
+"""In the second round, the time given to the rest of a step for each second added to its moment."""
+CONFIDENCE_POWER = 1.0
+SPAN_POWER = 0.3
+
+
+def pace(relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+    duration_s = relevance.duration_s
+    if not relevance.visits:
+        return (Segment(0.0, duration_s, duration_s / target.length_s),)
+    grid = Grid(duration_s)
+    visits = _Visits(relevance.visits, grid)
+    top = 1 / target.max_speed
+    first_s, weight = visits.first_round_s, visits.weight
+
+    def first(effort: float) -> Floats:
+        moment_s = first_s * np.minimum(1, effort * weight / weight.min())
+        return visits.profile(moment_s, np.zeros_like(moment_s), top)
+
+    def second(effort: float) -> Floats:
+        # Cubed, to search as finely among seconds as among hours.
+        moment_s = np.maximum(first_s, effort**3 * weight * np.max(visits.span_s / weight))
+        spread_s = effort**3 * weight * np.max(visits.span_s / weight)
+        return visits.profile(moment_s, REST_SHARE * spread_s, top)
+
+    def third(effort: float) -> Floats:
+        return visits.profile(visits.span_s, visits.span_s, top + effort * (1 - top))
+
+    family = next((f for f in (first, second) if grid.length_s(f(1)) >= target.length_s), third)
+    return grid.segments(grid.fit(family, target.length_s), target.max_speed)
+
+
+class _Visits:
+    """The visits laid on the grid, each with its claim on the spare time."""
+
+    def __init__(self, visits: Sequence[Visit], grid: Grid) -> None:
+        self._cells = len(grid)
+        start, end, self._best = np.array([(v.start_s, v.end_s, v.best_s) for v in visits]).T / CELL_S
+        # A brief sighting is widened, so that it too can fill a moment.
+        count = np.minimum(np.maximum(np.round(end - start), np.ceil(NARROWEST_S / CELL_S)), self._cells)
+        self._start = np.clip(np.round((start + end - count) / 2), 0, self._cells - count).astype(int)
+        self._end = self._start + count.astype(int)
+        self.span_s = count * CELL_S
+
+        best = {v.step: v for v in sorted(visits, key=lambda v: v.confidence)}
+        self.first_round_s = np.array([MOMENT_S if best[v.step] is v else RETURN_S for v in visits])
+        # A step that keeps coming back gets more than the others, but not so much that it crowds them out.
+        visit_count = Counter(v.step for v in visits)
+        claim = [max(v.confidence, 0.05) ** CONFIDENCE_POWER / visit_count[v.step] ** 0.5 for v in visits]
+        self.weight = np.array(claim) * self.span_s**SPAN_POWER
+
+    def profile(self, moment_s: Floats, rest_s: Floats, background: float) -> Floats:
+        """Give each visit `moment_s` of output for its best moment and `rest_s` more over its whole span."""
+        width_s = np.maximum(np.clip(moment_s * FOLLOW_SPEED, NARROWEST_S, 4.0), moment_s)
+        width = np.minimum(np.floor(width_s / CELL_S + 1e-6).astype(int), self._end - self._start)
+        left = np.clip(np.round(self._best - width / 2).astype(int), self._start, self._end - width)
+        in_moment = np.clip(moment_s / (width * CELL_S), background, 1.0)
+        in_rest = np.minimum(background + rest_s / self.span_s, in_moment)
+
+        density = np.full(self._cells, background)
+        for starts, ends, levels in ((self._start, self._end, in_rest), (left, left + width, in_moment)):
+            for start, end, level in zip(starts.tolist(), ends.tolist(), levels.tolist(), strict=True):
+                np.maximum(density[start:end], level, out=density[start:end])
+        return ramped(density)
