@@ -10,28 +10,31 @@ import openvino as ov
 import torch
 
 from textlapse.extract import tokenizer
+from textlapse.extract.clip import SIDE_PX
 from textlapse.extract.clip_torch import ImageTower, TextTower, load_model
 from textlapse.extract.models import store
 
 
 def convert(weights: Path, folder: Path) -> None:
     model = load_model(weights)
-    images = torch.zeros(2, 224, 224, 3, dtype=torch.uint8)
-    _save(
-        ov.convert_model(ImageTower(model), example_input=images, input=[-1, 224, 224, 3]), folder / "image"
-    )
-    _save(
-        ov.convert_model(TextTower(model), example_input=torch.ones(2, 9, dtype=torch.int64)), folder / "text"
-    )
+    picture = (SIDE_PX, SIDE_PX, 3)
+    _save(ImageTower(model), torch.zeros(2, *picture, dtype=torch.uint8), [-1, *picture], folder / "image")
+    _save(TextTower(model), torch.ones(1, 9, dtype=torch.int64), [1, -1], folder / "text")
     tables = open_clip.SimpleTokenizer()
     store(folder / "tokenizer.json", tokenizer.describe(tables.encoder, tables.bpe_ranks).encode())
 
 
-def _save(tower: ov.Model, stem: Path) -> None:
-    with tempfile.TemporaryDirectory() as d:
-        ov.save_model(nncf.compress_weights(tower), f"{d}/m.xml", compress_to_fp16=False)
-        for s in (".xml", ".bin"):
-            store(stem.with_suffix(s), Path(d, "m" + s).read_bytes())
+def _save(tower: torch.nn.Module, example: torch.Tensor, shape: list[int], stem: Path) -> None:
+    graph = nncf.compress_weights(
+        ov.convert_model(tower.eval(), example_input=example, input=shape),
+        mode=nncf.CompressWeightsMode.INT8_SYM,
+        # The patch embedding is 3% of the work, and in 8 bits it would be most of the error.
+        ignored_scope=nncf.IgnoredScope(types=["Convolution"], validate=False),
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        ov.save_model(graph, Path(scratch, f"{stem.name}.xml"), compress_to_fp16=False)
+        for part in Path(scratch).iterdir():
+            store(stem.with_name(part.name), part.read_bytes())
 
 
 if __name__ == "__main__":

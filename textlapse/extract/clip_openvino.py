@@ -1,43 +1,49 @@
-"""CLIP on a CPU."""
+"""CLIP on a CPU. Each tower is loaded when it is first used."""
 
+import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
-import openvino as ov
 
-from textlapse.extract.clip import WEIGHTS, WIDTH, Images, Vectors
-from textlapse.extract.models import converted
+from textlapse.extract.clip import MODEL, WIDTH, Images, Vectors
+from textlapse.extract.runtime import Network
 from textlapse.extract.tokenizer import ClipTokenizer
 
-
-def _folder(*files: str) -> Path:
-    return converted("clip-0", files, converter="textlapse.extract.clip_convert", weights=WEIGHTS)
-
-
-def _compile(name: str) -> ov.CompiledModel:
-    settings = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": 128}
-    return ov.Core().compile_model(_folder(f"{name}.xml", f"{name}.bin") / f"{name}.xml", "CPU", settings)
+# Kernels are chosen by shape and round differently, so pictures always go in fours, and sentences alone.
+_BATCH = 4
+_MAX_STREAMS = 8
 
 
 class OpenVinoClip:
+    def __init__(self) -> None:
+        self._loading = threading.Lock()
+
     def embed_texts(self, texts: Sequence[str]) -> Vectors:
-        rows = [self._text(np.array([self._tokenizer(text)]))[0] for text in texts]
-        return np.array(rows, np.float32).reshape(-1, WIDTH)
+        with self._loading:
+            tokenize, tower = self._text_tower
+        return _rows(tower.run(np.array([tokenize(text)]) for text in texts))
 
     def embed_images(self, images: Images) -> Vectors:
-        parts = [self._image(images[at : at + 16])[0] for at in range(0, len(images), 16)]
-        return np.concatenate([np.empty((0, WIDTH), np.float32), *parts])
+        with self._loading:
+            tower = self._image_tower
+        batches = (images[at : at + _BATCH] for at in range(0, len(images), _BATCH))
+        filled = (b if len(b) == _BATCH else np.resize(b, (_BATCH, *b.shape[1:])) for b in batches)
+        return _rows(tower.run(filled))[: len(images)]
 
     @cached_property
-    def _tokenizer(self) -> ClipTokenizer:
-        return ClipTokenizer(_folder("tokenizer.json") / "tokenizer.json")
+    def _text_tower(self) -> tuple[ClipTokenizer, Network]:
+        # These two loads are most of a warm run, so they go side by side.
+        with ThreadPoolExecutor(1) as pool:
+            tokenizer = pool.submit(ClipTokenizer, *MODEL.files("tokenizer.json"))
+            tower = Network(MODEL, "text", max_streams=1)
+        return tokenizer.result(), tower
 
     @cached_property
-    def _text(self) -> ov.CompiledModel:
-        return _compile("text")
+    def _image_tower(self) -> Network:
+        return Network(MODEL, "image", max_streams=_MAX_STREAMS)
 
-    @cached_property
-    def _image(self) -> ov.CompiledModel:
-        return _compile("image")
+
+def _rows(parts: list[Vectors]) -> Vectors:
+    return np.concatenate([np.empty((0, WIDTH), np.float32), *parts])

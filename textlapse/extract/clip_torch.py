@@ -1,25 +1,59 @@
-"""CLIP's two towers in torch: what runs on a GPU, and what is converted for the CPU."""
+"""CLIP in torch: what runs on a GPU, and what is converted for the CPU."""
 
+import threading
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import numpy as np
 import open_clip
 import torch
 from torch.nn.functional import normalize
 
-ARCHITECTURE = "ViT-B-32-quickgelu"
+from textlapse.extract.clip import ARCHITECTURE, WIDTH, Images, Vectors
+
+_BATCH = 32
 
 
-def load_model(weights: Path) -> torch.nn.Module:
-    model: torch.nn.Module = open_clip.create_model(ARCHITECTURE, pretrained=str(weights))
-    return model.eval().requires_grad_(False)
+def load_model(weights: Path) -> open_clip.CLIP:
+    return open_clip.create_model(ARCHITECTURE, pretrained=str(weights)).eval().requires_grad_(False)
+
+
+class TorchClip:
+    def __init__(self, weights: Path, device: str, precision: torch.dtype) -> None:
+        self._model = load_model(weights)
+        self._image_tower = ImageTower(self._model).to(device, precision)
+        self._model.to(device, precision)
+        self._tokenizer = open_clip.SimpleTokenizer()
+        self._device = device
+        self._turn = threading.Lock()
+
+    def embed_texts(self, texts: Sequence[str]) -> Vectors:
+        ids = self._tokenizer(list(texts))
+        return self._embed(lambda batch: normalize(self._model.encode_text(batch).float()), ids)
+
+    def embed_images(self, images: Images) -> Vectors:
+        return self._embed(self._image_tower, torch.tensor(np.ascontiguousarray(images)))
+
+    def _embed(self, tower: Callable[[torch.Tensor], torch.Tensor], inputs: torch.Tensor) -> Vectors:
+        vectors = np.empty((len(inputs), WIDTH), np.float32)
+        # Kernels are chosen by shape and round differently, so every batch is filled to one size.
+        batch = inputs.new_zeros((_BATCH, *inputs.shape[1:]), device=self._device)
+        with self._turn, torch.inference_mode():
+            for at in range(0, len(inputs), _BATCH):
+                part = inputs[at : at + _BATCH]
+                batch[: len(part)] = part
+                vectors[at : at + _BATCH] = tower(batch)[: len(part)].cpu().numpy()
+        return vectors
 
 
 class ImageTower(torch.nn.Module):
-    """RGB bytes (n, 224, 224, 3) into vectors."""
+    """RGB bytes (n, 224, 224, 3) into vectors. Takes over the image half of `model`."""
 
     def __init__(self, model: open_clip.CLIP) -> None:
         super().__init__()
         self.visual = model.visual
+        blocks = self.visual.transformer.resblocks
+        blocks[-1] = _ClassTokenBlock(blocks[-1])
         self.mean = torch.nn.Buffer(255 * torch.tensor(open_clip.OPENAI_DATASET_MEAN).view(3, 1, 1))
         self.std = torch.nn.Buffer(255 * torch.tensor(open_clip.OPENAI_DATASET_STD).view(3, 1, 1))
 
@@ -28,8 +62,22 @@ class ImageTower(torch.nn.Module):
         return normalize(self.visual(pixels).float())
 
 
+class _ClassTokenBlock(torch.nn.Module):
+    """The last block, worked out for the one token of fifty that is read afterwards."""
+
+    def __init__(self, block: open_clip.transformer.ResidualAttentionBlock) -> None:
+        super().__init__()
+        self.block = block
+
+    def forward(self, tokens: torch.Tensor, attn_mask: None = None) -> torch.Tensor:
+        normed = self.block.ln_1(tokens)
+        first: torch.Tensor = tokens[:, :1] + self.block.attention(normed[:, :1], normed, normed)
+        first = first + self.block.mlp(self.block.ln_2(first))
+        return first
+
+
 class TextTower(torch.nn.Module):
-    """Token ids (n, length), unpadded, into vectors."""
+    """Token ids (n, length) into vectors. A sentence is far shorter than the 77 that open_clip pads it to."""
 
     def __init__(self, model: open_clip.CLIP) -> None:
         super().__init__()
@@ -40,4 +88,4 @@ class TextTower(torch.nn.Module):
     def forward(self, ids: torch.Tensor) -> torch.Tensor:
         length = ids.shape[1]
         states = self.transformer(self.tokens(ids) + self.positions[:length], self.mask[:length, :length])
-        return normalize((self.norm(states[:, -1]) @ self.projection).float())
+        return normalize(self.norm(states[:, -1]) @ self.projection)

@@ -1,16 +1,14 @@
-"""The two folders that outlive a run, and the checksum that guards what is in them."""
+"""The two folders that outlive a run, and the hash that names and guards what is in them."""
 
+import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
 import xxhash
 
-from textlapse.errors import InputError
-
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 18
 
 
 def features_folder() -> Path:
@@ -26,22 +24,15 @@ def _folder(variable: str, name: str) -> Path:
     return Path(chosen).expanduser().absolute()
 
 
-@contextmanager
-def writing(folder: Path, variable: str) -> Iterator[None]:
-    """Make `folder`, and turn a failure to write in it into one line."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        yield
-    except OSError as error:
-        raise InputError(
-            f"Cannot write to {folder} ({error.strerror or error}). Set {variable} to another folder."
-        ) from error
-
-
-def digest_of(path: Path) -> str:
+def digest_of_file(path: Path, report: Callable[[float], object] = lambda done_bytes: None) -> str:
     """A 128-bit hash of the whole file, about as fast as it can be read."""
     digest = xxhash.xxh3_128()
     with path.open("rb", buffering=0) as file:
         while chunk := file.read(_CHUNK_BYTES):
             digest.update(chunk)
+            report(file.tell())
     return digest.hexdigest()
+
+
+def digest_of_json(value: object) -> str:
+    return xxhash.xxh3_128_hexdigest(json.dumps(value, sort_keys=True).encode())

@@ -4,22 +4,91 @@ import logging
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from textlapse import progress
-from textlapse.errors import DownloadError, TextlapseError
-from textlapse.extract.folders import digest_of, models_folder, writing
+from textlapse.errors import DownloadError, InputError, TextlapseError
+from textlapse.extract.folders import digest_of_file, models_folder
 from textlapse.files import atomic
 
 _log = logging.getLogger(__name__)
 _ANSWER_WITHIN_S = 10
 
 
+@dataclass(frozen=True)
+class Conversion:
+    """A model on huggingface.co, and the module that converts it into a folder of files."""
+
+    name: str
+    repo: str
+    filename: str
+    converter: str
+    """Run as a program with the downloaded file and the folder. It writes through `store`."""
+
+    @property
+    def folder(self) -> Path:
+        return models_folder() / self.name
+
+    def files(self, *names: str) -> list[Path]:
+        """The converted files of these names, made first if any is missing or damaged."""
+        paths = [self.folder / name for name in names]
+        if all(map(is_whole, paths)):
+            return paths
+        from filelock import FileLock
+
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.folder / ".lock"):
+                if not all(map(is_whole, paths)):
+                    self._convert(download(self.repo, self.filename))
+        except OSError as error:
+            raise InputError(
+                f"Cannot keep the model in {self.folder} ({error.strerror}). "
+                "Set TEXTLAPSE_MODELS to a folder that can be written."
+            ) from error
+        return paths
+
+    def _convert(self, weights: Path) -> None:
+        _log.info("Preparing the model. This is done once, and takes under a minute.")
+        # A process of its own takes its gigabytes and its libraries' chatter away with it.
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", self.converter, weights, self.folder],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            errors="replace",
+        )
+        if done.returncode:
+            cause = done.stderr.strip().rpartition("\n")[2] if done.returncode > 0 else "it was killed"
+            raise TextlapseError(
+                f"Cannot convert the model into {self.folder} ({cause}). Make sure of 3 GB of free memory "
+                f"and 400 MB of disk, or delete {weights.resolve()} to download it afresh."
+            )
+
+
+def store(target: Path, content: bytes | memoryview) -> None:
+    """Write one file of a converted model, and the checksum that vouches for it."""
+    with atomic(_checksum(target)) as checksum, atomic(target) as partial:
+        partial.write_bytes(content)
+        checksum.write_text(digest_of_file(partial))
+
+
+def is_whole(path: Path) -> bool:
+    with suppress(OSError):
+        return _checksum(path).read_bytes() == digest_of_file(path).encode()
+    return False
+
+
+def _checksum(path: Path) -> Path:
+    return path.with_name(f"{path.name}.xxh128")
+
+
 def download(repo: str, filename: str) -> Path:
-    """A file from huggingface.co, or from the copy kept since an earlier download."""
+    """A file from huggingface.co. Once it is on this machine, the network is not asked about it again."""
     import huggingface_hub as hub
 
     if isinstance(kept := hub.try_to_load_from_cache(repo, filename), str):
@@ -29,27 +98,28 @@ def download(repo: str, filename: str) -> Path:
             # The download itself retries for over 20 s before it admits that there is no network.
             size = hub.get_hf_file_metadata(hub.hf_hub_url(repo, filename), timeout=_ANSWER_WITHIN_S).size
             with progress.bar("Download", size or 1) as report:
-                return Path(hub.hf_hub_download(repo, filename, tqdm_class=_reporting_to(report)))
+                return Path(hub.hf_hub_download(repo, filename, tqdm_class=_meter(report)))
     except Exception as error:  # The hub's transports share no base class.
-        cause = " ".join(str(error).split("\n")[0].split()).rstrip(".") or type(error).__name__
+        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
         raise DownloadError(
             f"Cannot download the model {repo} from huggingface.co ({cause}). "
-            "It is needed once: check the network and the free disk space, and run again."
+            "It is needed only once: check the network and the free disk space, and run again."
         ) from error
 
 
-def _reporting_to(report: Any) -> type[Any]:
+def _meter(report: Callable[[float], object]) -> type[Any]:
+    """A stand-in for the hub's own progress bars, which feeds ours."""
     from tqdm import tqdm
 
-    class Relay(tqdm):  # type: ignore[type-arg]
-        def __init__(self, **options: Any) -> None:
-            super().__init__(disable=True, total=options.get("total"), initial=options.get("initial", 0))
+    class Meter(tqdm):  # type: ignore[type-arg]
+        def __init__(self, total: int | None = None, initial: int = 0, **looks: object) -> None:
+            super().__init__(total=total, initial=initial, disable=True)
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
             report(self.n)
 
-    return Relay
+    return Meter
 
 
 @contextmanager
@@ -61,57 +131,3 @@ def _hub_silenced() -> Iterator[None]:
         yield
     finally:
         logger.setLevel(level)
-
-
-def converted(name: str, files: tuple[str, ...], *, converter: str, weights: tuple[str, str]) -> Path:
-    """The folder of a converted model in which `files` are whole, converting it first if they are not.
-
-    The module `converter` is run with the downloaded `weights` and the folder, and calls `store`.
-    """
-    folder = models_folder() / name
-    if _whole(folder, files):
-        return folder
-    from filelock import FileLock
-
-    with writing(folder, "TEXTLAPSE_MODELS"), FileLock(folder / ".lock"):
-        if not _whole(folder, files):
-            source = download(*weights)
-            _log.info("Preparing the model for this machine. This happens once and takes under a minute.")
-            _run(converter, source, folder)
-    return folder
-
-
-def store(target: Path, content: bytes) -> None:
-    """Write one file of a converted model, and then the checksum that vouches for it."""
-    with atomic(target) as partial:
-        partial.write_bytes(content)
-    with atomic(_checksum(target)) as partial:
-        partial.write_text(digest_of(target))
-
-
-def _checksum(path: Path) -> Path:
-    return path.with_name(f"{path.name}.xxh128")
-
-
-def _whole(folder: Path, files: tuple[str, ...]) -> bool:
-    with suppress(OSError):
-        return all(_checksum(folder / f).read_bytes() == digest_of(folder / f).encode() for f in files)
-    return False
-
-
-def _run(converter: str, source: Path, folder: Path) -> None:
-    """Convert in a process of its own, which takes its gigabytes and its libraries' chatter with it."""
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", converter, source, folder],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-    )
-    if done.returncode:
-        cause = done.stderr.strip().rpartition("\n")[2] if done.returncode > 0 else "it was killed"
-        raise TextlapseError(
-            f"Cannot convert the model into {folder} ({cause}). It needs 3 GB of memory and 200 MB of disk; "
-            f"if it has them, delete {source.resolve()} to download it afresh."
-        )

@@ -1,0 +1,115 @@
+"""The feature cache: a Parquet file for each video and extractor, found by the video's content."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from textlapse import progress
+from textlapse.errors import InputError
+from textlapse.extract.folders import digest_of_file, digest_of_json, features_folder
+from textlapse.extract.parquet import Features, read, write
+from textlapse.files import atomic
+
+__all__ = ["Extractor", "Features", "cached", "content_digest", "entry_path", "kept", "read", "write"]
+
+_log = logging.getLogger(__name__)
+# The coarsest clock of a file system (FAT's). Within one tick, a second edit would leave no trace.
+_TICK_NS = 2_000_000_000
+_WAY_OUT = "TEXTLAPSE_CACHE moves the cache, and TEXTLAPSE_MODELS the models."
+
+
+@dataclass(frozen=True)
+class Extractor:
+    """Everything but the video that decides what features come out."""
+
+    name: str
+    version: int
+    settings: Mapping[str, object] = field(default_factory=dict)
+    """JSON values."""
+
+
+def cached(
+    video: Path, extractor: Extractor, compute: Callable[[], Features], *, root: Path | None = None
+) -> Features:
+    """The video's features, from the cache or else from `compute`.
+
+    `root` takes the place of the user's cache. The files are then the point, so failing to write is an error.
+    """
+    state = _state(video)
+    entry = entry_path(video, extractor, root=root)
+
+    def checked() -> Features:
+        features = compute()
+        if _state(video) != state and entry_path(video, extractor, root=root) != entry:
+            raise InputError(f"{video} changed while it was being read. Run again once it is complete.")
+        made_by = {"name": extractor.name, "version": extractor.version, "settings": extractor.settings}
+        return Features(features.columns, {**features.facts, "extractor": made_by})
+
+    return kept(entry, checked, required=root is not None)
+
+
+def kept(entry: Path, compute: Callable[[], Features], *, required: bool = False) -> Features:
+    """What `entry` holds, or if it is missing or damaged, what `compute` gives, stored there."""
+    if (features := read(entry)) is not None:
+        return features
+    features = compute()
+    try:
+        write(entry, features)
+    except OSError as error:
+        fault = f"Cannot write to {entry.parent} ({error.strerror})"
+        if required:
+            raise InputError(f"{fault}. Choose another folder, or free some space.") from error
+        _log.warning("%s, so the next run will repeat this work. %s", fault, _WAY_OUT)
+    return features
+
+
+def entry_path(video: Path, extractor: Extractor, *, root: Path | None = None) -> Path:
+    recipe = digest_of_json([extractor.version, dict(extractor.settings)])[:16]
+    return (root or features_folder()) / extractor.name / f"{content_digest(video)}-{recipe}.parquet"
+
+
+def content_digest(video: Path) -> str:
+    """A hash of every byte of the file. It is remembered until the file is touched, moved or replaced."""
+    state = _state(video)
+    note = features_folder() / "digests" / digest_of_json(str(video.resolve()))
+    with suppress(OSError, ValueError):
+        digest, proof = note.read_text("ascii").split()
+        if proof == digest_of_json([state, digest]):
+            return digest
+    settled = time.time_ns() - state.changed_ns > _TICK_NS
+    with _reading(video), progress.bar("Read", state.size_bytes) as report:
+        digest = digest_of_file(video, report)
+    if settled:
+        with suppress(OSError):
+            note.parent.mkdir(parents=True, exist_ok=True)
+            with atomic(note) as partial:
+                partial.write_text(f"{digest} {digest_of_json([state, digest])}")
+    return digest
+
+
+class _State(NamedTuple):
+    inode: int
+    size_bytes: int
+    modified_ns: int
+    changed_ns: int
+    """Unlike the time of modification, no program can set this back."""
+
+
+def _state(video: Path) -> _State:
+    with _reading(video):
+        status = video.stat()
+    return _State(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+@contextmanager
+def _reading(video: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {video} ({error.strerror}). Check its name and permissions."
+        ) from error

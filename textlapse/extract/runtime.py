@@ -1,0 +1,55 @@
+"""Running a converted network on the CPU with OpenVINO."""
+
+import os
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import openvino as ov
+from numpy.typing import NDArray
+
+from textlapse.extract.folders import digest_of_json
+from textlapse.extract.models import Conversion, is_whole, store
+
+
+def thread_count() -> int:
+    """The cores that this process may use, or OMP_NUM_THREADS if that is fewer."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    return min(cores, int(asked) or cores) if asked.isdecimal() else cores
+
+
+class Network:
+    """One network of a converted model, which shares the threads among up to `max_streams` inputs."""
+
+    def __init__(self, model: Conversion, name: str, *, max_streams: int) -> None:
+        threads = thread_count()
+        self._streams = min(threads, max_streams)
+        settings = {
+            # With 8-bit weights this runs on integer units where the CPU has VNNI. bf16 is slower.
+            "INFERENCE_PRECISION_HINT": "f32",
+            "DYNAMIC_QUANTIZATION_GROUP_SIZE": 128,
+            "INFERENCE_NUM_THREADS": threads,
+            "NUM_STREAMS": self._streams,
+            # Pinned, every process on the machine would choose the same cores.
+            "ENABLE_CPU_PINNING": False,
+        }
+        core = ov.Core()
+        cpu = [core.get_property("CPU", key) for key in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
+        # Compiling takes three times as long as loading its result. OpenVINO's own cache would not
+        # notice damaged weights.
+        blob = model.folder / f"{name}-{digest_of_json([ov.__version__, cpu])[:16]}.blob"
+        if is_whole(blob):
+            self._mapped = ov.Tensor(np.memmap(blob, mode="c"), shared_memory=True)
+            self._compiled = core.import_model(self._mapped, "CPU", settings)
+        else:
+            self._compiled = core.compile_model(model.files(f"{name}.xml", f"{name}.bin")[0], "CPU", settings)
+            with suppress(OSError):
+                store(blob, self._compiled.export_model().getbuffer())
+
+    def run(self, inputs: Iterable[NDArray[Any]]) -> list[NDArray[np.float32]]:
+        """The network's output for each input, in order. Safe to call from several threads."""
+        with ThreadPoolExecutor(self._streams) as pool:
+            return list(pool.map(lambda each: self._compiled.create_infer_request().infer(each)[0], inputs))
