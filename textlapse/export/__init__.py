@@ -1,0 +1,1 @@
+"""A plan into something to watch or to edit."""

@@ -1,0 +1,23 @@
+"""Probing, reading and writing video: the only code that touches PyAV."""
+
+from textlapse.video.frames import read_frames, sample_frames
+from textlapse.video.pictures import Picture, to_array
+from textlapse.video.recording import in_recording_order, probe_recording
+from textlapse.video.sound import SAMPLE_RATE, SoundReader
+from textlapse.video.source import Source, probe
+from textlapse.video.writer import Chapter, write_mp4
+
+__all__ = [
+    "SAMPLE_RATE",
+    "Chapter",
+    "Picture",
+    "SoundReader",
+    "Source",
+    "in_recording_order",
+    "probe",
+    "probe_recording",
+    "read_frames",
+    "sample_frames",
+    "to_array",
+    "write_mp4",
+]

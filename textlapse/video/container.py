@@ -1,0 +1,68 @@
+"""Opening a file, and nothing but that file, and reading the packets of one of its streams."""
+
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import av
+from av.container import InputContainer
+from av.stream import Discard
+
+from textlapse.errors import InputError
+
+# Formats that hold their own pictures. Playlists, manifests and scripts name other files and
+# addresses for FFmpeg to open, so they are left out.
+_FORMATS = (
+    "mov,matroska,avi,mpegts,mpeg,flv,live_flv,asf,ogg,mxf,gxf,dv,nut,rm,wtv,dhav,ivf,swf,nsv,gif,apng,"
+    "h261,h263,h264,hevc,vvc,av1,obu,m4v,mpegvideo,vc1,dirac,dnxhd,mjpeg,mpjpeg,jpeg_pipe,yuv4mpegpipe"
+)
+
+
+@contextmanager
+def open_input(path: Path) -> Iterator[InputContainer]:
+    options = {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
+    try:
+        _check_file(path)
+        # An absolute path is never taken for a protocol, whatever colons it holds.
+        container = av.open(str(path.absolute()), container_options=options, metadata_errors="replace")
+    except av.ArgumentError:
+        raise InputError(
+            f"{path} is not a video: give the video file itself, not a playlist, picture or sound file."
+        ) from None
+    except FileNotFoundError:
+        raise InputError(f"{path} does not exist: check the name and the folder.") from None
+    except PermissionError:
+        raise InputError(f"{path} may not be read: check its permissions.") from None
+    except av.FFmpegError:
+        raise InputError(
+            f"{path} is not a video, or it was cut short and has no index: use a complete copy of the video."
+        ) from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}): check the name and the disk.") from None
+    with container:
+        yield container
+
+
+def _check_file(path: Path) -> None:
+    status = path.stat()
+    if stat.S_ISDIR(status.st_mode):
+        raise InputError(f"{path} is a folder: name the video files in it.")
+    if not stat.S_ISREG(status.st_mode):
+        raise InputError(f"{path} is a pipe or a device, and a video is read twice: save it to a file first.")
+    if not status.st_size:
+        raise InputError(f"{path} is empty: use a complete copy of the video.")
+
+
+def packets(container: InputContainer, stream_index: int) -> Iterator["av.Packet[Any]"]:
+    """One stream's packets in file order, as far as the file can be read."""
+    for stream in container.streams:
+        stream.discard = Discard.default if stream.index == stream_index else Discard.all
+    try:
+        for packet in container.demux(container.streams[stream_index]):
+            if packet.size:
+                yield packet
+    except av.FFmpegError:
+        # The index reports what is missing, by comparing what was read with the header.
+        return

@@ -1,0 +1,79 @@
+"""Reading pictures by time."""
+
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from itertools import repeat
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from textlapse.video.decoding import decode
+from textlapse.video.index import Ints
+from textlapse.video.picking import pick_near, pick_samples
+from textlapse.video.pictures import Layout, Picture, presented, to_array
+from textlapse.video.recording import edges_s
+from textlapse.video.source import Source
+from textlapse.video.threads import ahead
+
+# How much finished picture may wait for the reader: enough to ride out a batch of model work.
+_WAITING_PIXELS = 12_000_000
+_MOST_WAITING = 64
+
+
+def read_frames(
+    recording: Sequence[Source],
+    time_s: ArrayLike,
+    *,
+    size: tuple[int, int],
+    tolerance_s: ArrayLike = 0.0,
+    layout: Layout = "yuv420p",
+) -> Generator[Picture]:
+    """Yield an upright SDR picture of `size` for each of the rising times on the recording's timeline.
+
+    With no tolerance it is the frame on screen then. With one, for all times or for each, it may be a
+    frame that far away which is cheaper to decode. A file of another shape gets black bars.
+    """
+    times = np.asarray(time_s, float)
+    if (np.diff(times) < -1e-9).any():
+        raise ValueError("time_s must not fall")
+    tolerances = np.broadcast_to(np.asarray(tolerance_s, float), times.shape)
+    starts_s = edges_s(recording)[:-1]
+    # As between frames of one file, a time goes to the nearer side of a join.
+    joins_s = [start_s - 0.499 / source.fps for start_s, source in zip(starts_s[1:], recording, strict=False)]
+    owner = np.searchsorted(joins_s, times, side="right")
+
+    def pictures() -> Generator[Picture]:
+        for place in np.unique(owner).tolist():
+            source, own = recording[place], owner == place
+            picks = pick_near(source.index, times[own] - starts_s[place], tolerances[own])
+            yield from _pictures(source, picks, size, layout, sampling=False)
+
+    return ahead(pictures(), _depth(size))
+
+
+def sample_frames(
+    source: Source, *, every_s: float, max_gap_s: float, size: tuple[int, int]
+) -> Generator[tuple[float, NDArray[np.uint8]]]:
+    """Yield times about `every_s` apart, each with its upright SDR RGB picture scaled to exactly `size`.
+
+    Samples are up to `max_gap_s` apart where that lets keyframes serve, which costs far less.
+    """
+    if min(every_s, max_gap_s) <= 0:
+        raise ValueError("every_s and max_gap_s must be above 0")
+    times, picks = pick_samples(source.index, every_s, max_gap_s)
+    with closing(ahead(_pictures(source, picks, size, "rgb24", sampling=True), _depth(size))) as pictures:
+        yield from zip(times, map(to_array, pictures), strict=True)
+
+
+def _pictures(
+    source: Source, picks: Ints, size: tuple[int, int], layout: Layout, *, sampling: bool
+) -> Generator[Picture]:
+    frames, repeats = np.unique(picks, return_counts=True)
+    rough = sampling and source.size[0] * source.size[1] >= 9 * size[0] * size[1]
+    pictures = presented(source, decode(source, frames, rough=rough), size, layout, stretch=sampling)
+    for picture, count in zip(pictures, repeats.tolist(), strict=True):
+        yield from repeat(picture, count)
+
+
+def _depth(size: tuple[int, int]) -> int:
+    return min(max(_WAITING_PIXELS // (size[0] * size[1]), 2), _MOST_WAITING)

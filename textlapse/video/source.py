@@ -1,0 +1,165 @@
+"""What a video file is: a quick look at its header and first frame, and a closer one on demand."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.stream import Disposition
+
+from textlapse.errors import InputError
+from textlapse.limits import MAX_DURATION_S, MAX_SIDE_PX
+from textlapse.video.container import open_input, packets
+from textlapse.video.index import Index, claimed_duration_s, scan, too_long
+
+# A broadcast capture may start anywhere, so its first keyframe can be this many packets in.
+_PACKETS_TO_FIRST_FRAME = 2000
+
+
+@dataclass(frozen=True)
+class Orientation:
+    """What makes a stored picture upright: rows and columns are swapped first, then flipped."""
+
+    transposed: bool = False
+    flip_x: bool = False
+    flip_y: bool = False
+
+
+@dataclass(frozen=True)
+class SoundTrack:
+    stream_index: int
+    label: str
+    """Its title and language, or nothing."""
+    default: bool
+
+
+@dataclass(frozen=True)
+class Source:
+    """One video file. `duration_s` and `fps` are measured on first use, by one pass over its packets."""
+
+    path: Path
+    stream_index: int
+    stored_size: tuple[int, int]
+    pixel_aspect: Fraction
+    orientation: Orientation
+    interlaced: bool
+    sound_tracks: tuple[SoundTrack, ...]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height as shown: upright, in square pixels."""
+        return self.shown_size(self.stored_size, self.pixel_aspect)
+
+    def shown_size(self, stored_size: tuple[int, int], pixel_aspect: Fraction) -> tuple[int, int]:
+        width, height = max(round(stored_size[0] * pixel_aspect), 1), stored_size[1]
+        return (height, width) if self.orientation.transposed else (width, height)
+
+    @property
+    def duration_s(self) -> float:
+        return self.index.duration_s
+
+    @property
+    def fps(self) -> Fraction:
+        return self.index.fps
+
+    @cached_property
+    def index(self) -> Index:
+        return scan(self.path, self.stream_index)
+
+
+def probe(path: Path) -> Source:
+    """Look at a file's header and first frame. Raises InputError if it is no usable video."""
+    with open_input(path) as container:
+        stream = _moving_stream(path, container)
+        if claimed_duration_s(container, stream) > MAX_DURATION_S and container.format.name != "avi":
+            raise too_long(path)
+        _check_size(path, stream.width, stream.height)
+        frame = _first_frame(path, container, stream)
+        _check_size(path, frame.width, frame.height)
+        return Source(
+            path=path,
+            stream_index=stream.index,
+            stored_size=(frame.width, frame.height),
+            pixel_aspect=stream.sample_aspect_ratio or Fraction(1),
+            orientation=_orientation(frame),
+            interlaced=bool(frame.interlaced_frame),
+            sound_tracks=tuple(_sound_track(sound) for sound in container.streams.audio),
+        )
+
+
+def _moving_stream(path: Path, container: InputContainer) -> av.VideoStream:
+    stills = Disposition.attached_pic | Disposition.timed_thumbnails | Disposition.still_image
+    streams = [stream for stream in container.streams.video if not stream.disposition & stills]
+    if not streams:
+        holds = "only cover art" if container.streams.video else "no video stream"
+        raise InputError(f"{path} has {holds}: give a file with moving pictures.")
+    readable = [stream for stream in streams if stream.codec_context is not None]
+    if not readable:
+        raise InputError(f"{path} is in a video codec that cannot be read: convert it to H.264 first.")
+
+    def merit(stream: av.VideoStream) -> tuple[bool, bool, int]:
+        default = bool(stream.disposition & Disposition.default)
+        return _moves(path, stream.index), default, stream.width * stream.height
+
+    return max(readable, key=merit) if len(readable) > 1 else readable[0]
+
+
+def _moves(path: Path, stream_index: int) -> bool:
+    """Whether a stream has a second frame soon after its first. Cover art is not always flagged."""
+    with open_input(path) as container:
+        early = islice(container.demux(), _PACKETS_TO_FIRST_FRAME)
+        own = (packet for packet in early if packet.size and packet.stream_index == stream_index)
+        try:
+            return len(list(islice(own, 2))) == 2
+        except av.FFmpegError:
+            return False
+
+
+def _first_frame(path: Path, container: InputContainer, stream: av.VideoStream) -> av.VideoFrame:
+    decoder = stream.codec_context
+    decoder.thread_count = 1
+    decoder.options = {"skip_loop_filter": "all"}
+    coming = islice(packets(container, stream.index), _PACKETS_TO_FIRST_FRAME)
+    for packet in coming:
+        try:
+            frames = decoder.decode(packet)
+            if not frames and packet.is_keyframe:
+                # Draining gets a keyframe out without decoding the frames that would push it out.
+                frames = decoder.decode(None)
+                decoder.flush_buffers()
+                if not frames:
+                    decoder.decode(packet)
+        except av.FFmpegError:
+            decoder.flush_buffers()
+            continue
+        if frames:
+            if next(coming, None) is None:
+                raise InputError(f"{path} is a still image: give a file with moving pictures.")
+            return frames[0]
+    raise InputError(f"{path} has no picture that can be decoded: it may be damaged or copy-protected.")
+
+
+def _check_size(path: Path, width: int, height: int) -> None:
+    if max(width, height) > MAX_SIDE_PX:
+        raise InputError(
+            f"{path} is {width}x{height}, past the limit of {MAX_SIDE_PX} a side: scale it down."
+        )
+
+
+def _orientation(frame: av.VideoFrame) -> Orientation:
+    matrix = frame.side_data.get("DISPLAYMATRIX")
+    if matrix is None:
+        return Orientation()
+    # The matrix takes a stored point (x, y) to (a x + c y, b x + d y).
+    a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
+    return Orientation(True, c < 0, b < 0) if abs(b) > abs(a) else Orientation(False, a < 0, d < 0)
+
+
+def _sound_track(stream: av.AudioStream) -> SoundTrack:
+    names = (stream.metadata.get("title"), stream.language)
+    label = ", ".join(name for name in names if name and name != "und")
+    return SoundTrack(stream.index, label, bool(stream.disposition & Disposition.default))

@@ -1,0 +1,33 @@
+"""How many threads to use, and running one stage of work ahead of the next."""
+
+import os
+from collections import deque
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# Each codec thread holds frames of its own, and past this many they add memory but little speed.
+_MOST_THREADS = 12
+
+
+def thread_count() -> int:
+    """The cores that this process may use, capped by OMP_NUM_THREADS as pipeline workers set it."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cap = os.environ.get("OMP_NUM_THREADS", "")
+    return min(cores, _MOST_THREADS, int(cap) if cap.isdecimal() and int(cap) else cores)
+
+
+def ahead(items: Generator[T], depth: int) -> Generator[T]:
+    """Yield `items`, none of them None, while a thread makes up to `depth` more."""
+    with closing(items):
+        worker = ThreadPoolExecutor(1, thread_name_prefix="textlapse-video")
+        try:
+            coming = deque(worker.submit(next, items, None) for _ in range(depth))
+            while (item := coming.popleft().result()) is not None:
+                coming.append(worker.submit(next, items, None))
+                yield item
+        finally:
+            worker.shutdown(cancel_futures=True)
