@@ -1,0 +1,1 @@
+"""Scorers: each turns features and a text into a Relevance."""

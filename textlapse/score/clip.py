@@ -1,0 +1,58 @@
+"""The default scorer: CLIP's likeness between each step and each sampled frame. It has no trained weights."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+
+import numpy as np
+
+from textlapse.extract.clip import load_clip, prompt_vectors
+from textlapse.extract.embeddings import Embeddings
+from textlapse.relevance import Floats, Relevance
+from textlapse.score.locate import locate
+from textlapse.score.scenes import Scenes
+from textlapse.score.settings import DEFAULTS, Settings
+from textlapse.text import sentences
+
+TEMPLATES = ("{}", "a video frame of {}")
+NEUTRAL_SHARPNESS = 60.0
+
+
+def match(embeddings: Embeddings, steps: Sequence[str], device: str = "auto") -> Relevance:
+    return match_vectors(embeddings, steps, embed_steps(steps, device), neutral_vectors(device))
+
+
+def embed_steps(steps: Sequence[str], device: str = "auto") -> list[Floats]:
+    """For each step, a unit vector per sentence."""
+    parts = [sentences(step) for step in steps]
+    prompts = [template.format(sentence) for part in parts for sentence in part for template in TEMPLATES]
+    vectors = load_clip(device).embed_texts(prompts)
+    vectors = vectors.reshape(-1, len(TEMPLATES), vectors.shape[1]).sum(axis=1)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return list(np.split(vectors, np.cumsum([len(part) for part in parts])[:-1]))
+
+
+def neutral_vectors(device: str = "auto") -> Floats:
+    """Everyday descriptions of video. A frame that suits them all well says little by suiting a step."""
+    prompts = files(__package__).joinpath("neutral.txt").read_text(encoding="utf-8").splitlines()
+    return prompt_vectors(tuple(prompts), device)
+
+
+def match_vectors(
+    embeddings: Embeddings,
+    steps: Sequence[str],
+    step_vectors: Sequence[Floats],
+    neutral: Floats,
+    settings: Settings = DEFAULTS,
+) -> Relevance:
+    frames = embeddings.vectors
+    scenes = Scenes(embeddings.time_s, frames, embeddings.duration_s, settings)
+    # A step of several sentences is on screen when any of them is.
+    similarity = np.stack([_soft_maximum(vectors @ frames.T) for vectors in step_vectors])
+    similarity -= settings.neutral_weight * _soft_maximum(neutral @ frames.T)
+    # A scene is judged by its better frames: the subject is seldom in view throughout.
+    similarity = np.log(scenes.smooth(np.exp(settings.pooling * similarity))) / settings.pooling
+    return locate(tuple(steps), similarity, scenes, settings)
+
+
+def _soft_maximum(cosines: Floats) -> Floats:
+    return np.asarray(np.log(np.exp(NEUTRAL_SHARPNESS * cosines).mean(axis=0)) / NEUTRAL_SHARPNESS)

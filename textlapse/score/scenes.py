@@ -1,0 +1,44 @@
+"""Which samples show the same scene, as a matter of degree, so that nothing depends on finding cuts."""
+
+import numpy as np
+
+from textlapse.relevance import Floats
+from textlapse.score.settings import Settings
+
+
+class Scenes:
+    def __init__(self, time_s: Floats, vectors: Floats, duration_s: float, settings: Settings) -> None:
+        self.time_s = time_s
+        self.vectors = vectors
+        self.edges_s = np.concatenate([[0.0], (time_s[1:] + time_s[:-1]) / 2, [duration_s]])
+        """Each sample stands for the time between two of these."""
+        self.share = np.maximum(np.diff(self.edges_s), 1e-3) / duration_s
+
+        # _links[i][n] ties sample n to sample n + i + 1.
+        self._links: list[Floats] = []
+        for lag in range(1, len(time_s)):
+            apart = (time_s[lag:] - time_s[:-lag]) / settings.scene_s
+            if np.median(apart) > 2:
+                break
+            link = np.exp(-(apart**2) / 2 - self._distance(lag) / settings.scene_distance)
+            self._links.append(link.astype(np.float32))
+        self._weight = self.gather(np.ones(len(time_s), dtype=np.float32))
+
+        change = np.concatenate([[0.0], self._distance(1) ** 2])
+        self.progress = np.cumsum(change / max(change.sum(), 1e-9) + self.share) / 2
+        """From 0 to 1 through the recording: half by the clock, half by how much the picture has changed."""
+
+    def gather(self, values: Floats) -> Floats:
+        """For each sample (the last axis), the sum of `values` over its scene."""
+        total = values.copy()
+        for lag, link in enumerate(self._links, start=1):
+            total[..., lag:] += link * values[..., :-lag]
+            total[..., :-lag] += link * values[..., lag:]
+        return total
+
+    def smooth(self, values: Floats) -> Floats:
+        """For each sample, the mean of `values` over its scene."""
+        return self.gather(values) / self._weight
+
+    def _distance(self, lag: int) -> Floats:
+        return np.asarray(np.maximum(1 - np.einsum("nd,nd->n", self.vectors[lag:], self.vectors[:-lag]), 0))

@@ -1,0 +1,41 @@
+"""The constants that turn similarities into visits. `benchmarks/tune.py` searches them on training clips."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Settings:
+    # Evidence
+    neutral_weight: float = 0.55
+    """How much of a frame's likeness to neutral prompts is taken off its likeness to every step."""
+    scene_s: float = 8.0
+    scene_distance: float = 0.15
+    """Samples count as one scene when this near in time, and in cosine distance."""
+    pooling: float = 40.0
+    """0 would take the mean over a scene, and infinity its best frame."""
+    sharpness: float = 3.0
+    spread_floor: float = 0.015
+    """Log odds per standard deviation of a step's similarity, and a floor under that deviation."""
+
+    # Log odds that a step is on screen at all
+    present_level: float = 0.14
+    present_gain: float = 100.0
+    present_contrast: float = 0.3
+
+    # Alignment
+    step_gap: float = 0.3
+    """Steps in order lie at least this share of an even spacing apart, unless they show one thing."""
+    same_place: float = 0.05
+    rivalry: float = 0.7
+    """How strongly a step avoids a scene that another step has claimed."""
+    found_above: float = 0.5
+
+    # Visits, as heights between a step's low (0) and its best (1)
+    edge_height: float = 0.55
+    return_height: float = 0.9
+    subject_height: float = 0.6
+    return_likeness: float = 0.9
+    """A scene this like a step's best one, by cosine, is judged as a subject that has come back."""
+
+
+DEFAULTS = Settings()
