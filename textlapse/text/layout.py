@@ -1,0 +1,195 @@
+"""Reading the layout of plain text or Markdown: its headings, list items and paragraphs."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from textlapse.text.markers import is_lettered, one_item_a_line, without_bullet, without_number
+from textlapse.text.wording import LINKING_WORDS, Section, is_aside, is_command, is_finished, section_named
+from textlapse.text.wrapping import unwrap
+
+# Plain text has no heading levels. A usual section's name outranks any other label, and "######" both.
+SECTION_LEVEL = 7
+LABEL_LEVEL = 8
+
+
+class Kind(Enum):
+    HEADING = auto()
+    NUMBERED = auto()
+    BULLET = auto()
+    PROSE = auto()
+    ASIDE = auto()
+
+
+@dataclass
+class Block:
+    kind: Kind
+    text: str
+    indent: int = 0
+    level: int = 0
+    """Of a heading, from 1. A numbered block has one if it was written as a heading."""
+    follows_gap: bool = True
+
+
+def bare_lines(text: str) -> list[str]:
+    """The lines of a text that is only lower-case lines with no full stops, else nothing.
+
+    Nothing in such a text is a heading or a wrapped line, whatever its words suggest.
+    """
+    runs = list(_runs(text.splitlines()))
+    lines = [line.strip() for run in runs for line in run]
+    is_even = len(lines) > 1 and len(runs) in (1, len(lines))
+    is_bare = not any(line[0].isupper() or line[-1] in ".,:" or line == "ingredients" for line in lines)
+    return lines if is_even and is_bare and not any(map(_marked, one_item_a_line(lines))) else []
+
+
+def blocks(text: str, clean: Callable[[str], str]) -> list[Block]:
+    """The blocks of a text. `clean` takes the markup out of a line."""
+    found: list[Block] = []
+    runs = list(_runs(one_item_a_line(_content_lines(text))))
+    for run in runs:
+        for index, block in enumerate(_run_blocks(run, clean, among_others=len(runs) > 1)):
+            block.text, block.follows_gap = clean(block.text), index == 0
+            found.append(block)
+    return found
+
+
+def _content_lines(text: str) -> list[str]:
+    """The lines without front matter, comments, code and link targets, and with headings in one form."""
+    text = re.sub(r"\A\s*(---|\+\+\+) *\n[\w\"-]+ ?[:=].*?\n(?:\1|\.\.\.) *$", "", text, flags=re.S | re.M)
+    text = re.sub(r"<!--.*?(?:-->|\Z)", "", text, flags=re.S)
+    fence = r"^[ \t]*(```|~~~).*?\n(.*?)^[ \t]*\1"
+    # A text that is all one fence was copied with its frame.
+    whole = re.fullmatch(fence, text.strip(), flags=re.S | re.M)
+    text = whole[2] if whole and whole[1] not in whole[2] else re.sub(fence, "", text, flags=re.S | re.M)
+    lines = [line.rstrip().removesuffix("\\") for line in text.splitlines()]
+    if all(line.lstrip().startswith(">") for line in lines if line):
+        lines = [line.lstrip(" >") for line in lines]
+    for index, line in enumerate(lines):
+        if re.fullmatch(r"\s*(?:[-=*_~] ?){3,}", line):
+            above = lines[index - 1].strip() if index else ""
+            underlines = above and line[0] in "=-" and not is_finished(above) and _marked(above) is None
+            if underlines and (index < 2 or not lines[index - 2].strip()):
+                lines[index - 1] = f"{'#' if line[0] == '=' else '##'} {above}"
+            lines[index] = ""
+        elif re.match(r"\s*\[[^][]+\]:\s", line):
+            lines[index] = ""
+    return lines
+
+
+def _runs(lines: list[str]) -> Iterator[list[str]]:
+    """The stretches between blank lines."""
+    run: list[str] = []
+    for line in [*lines, ""]:
+        if line.strip():
+            run.append(line)
+        elif run:
+            yield run
+            run = []
+
+
+def _run_blocks(run: list[str], clean: Callable[[str], str], *, among_others: bool) -> list[Block]:
+    found: list[Block] = []
+    prose: list[str] = []
+    width = max(map(len, run))
+
+    def end_prose() -> None:
+        if prose:
+            paragraphs = unwrap([line.strip() for line in prose], among_others=among_others)
+            found.extend(Block(Kind.PROSE, text, _indent(prose[0])) for text in paragraphs)
+            prose.clear()
+
+    for index, line in enumerate(run):
+        text = line.strip()
+        above = run[index - 1] if index else ""
+        is_open = len(above) + 1 + len(text.split()[0]) > max(30, width * 0.9) and not is_finished(above)
+        before_item = index + 1 < len(run) and _marked(run[index + 1].strip()) is not None
+        block = _marked(text)
+        if block and is_open and above.split()[-1] in LINKING_WORDS and re.match(r"\d\d+\.|\d\.$", text):
+            # A sentence that ends "to\n180. Then" has not started item 180.
+            block = block if found and above.split()[-1] in ("and", "or") else None
+        if block is None and not (is_open and text[0].islower()):
+            block = _labelled(text, clean)
+        if block is not None:
+            end_prose()
+            block.indent = _indent(line) + is_lettered(text)
+            found.append(block)
+            if block.kind is Kind.HEADING and block.level >= SECTION_LEVEL and (rest := _after_label(text)):
+                prose.append(rest)
+        elif not prose and found and _continues(found[-1], line, is_open=is_open, before_item=before_item):
+            found[-1].text += f" {text}"
+        else:
+            prose.append(line)
+    end_prose()
+    return found
+
+
+def _indent(line: str) -> int:
+    wide = line.expandtabs(4)
+    # Doubled, so that a lettered item can sit half a place inside the numbered one above it.
+    return 2 * (len(wide) - len(wide.lstrip()))
+
+
+def _continues(block: Block, line: str, *, is_open: bool, before_item: bool) -> bool:
+    """Whether a line with no marker is the rest of the block above it."""
+    text = line.strip()
+    if block.kind is Kind.HEADING or block.level:
+        return False
+    if block.kind is Kind.ASIDE:
+        return is_open or _indent(line) > block.indent
+    if not block.text or text[0].islower() or block.text.split()[-1] in LINKING_WORDS:
+        return True
+    if _indent(line) > block.indent:
+        return is_open or is_finished(block.text) or not text[0].isupper()
+    return is_open and (is_finished(text) or not before_item) and not is_command(text)
+
+
+def _marked(text: str) -> Block | None:
+    """The block that a line starts by its marks alone."""
+    bold = re.fullmatch(r"(\*\*|__)((?:(?!\1).)+)\1:?", text)
+    if heading := re.match(r"(#{1,6})(?:\s|(?=[A-Z]))(.*)", text):
+        title, level = heading[2].strip(" #*_"), len(heading[1])
+    elif bold and not is_finished(bold[2]):
+        title, level = bold[2], SECTION_LEVEL if section_named(bold[2]) else LABEL_LEVEL
+    elif text.startswith("|"):
+        cells = [cell.strip() for cell in text.strip("|").split("|")]
+        is_step = without_number(cells[0]) == "" and is_command(max(cells, key=len))
+        return Block(Kind.NUMBERED if is_step else Kind.ASIDE, max(cells, key=len))
+    elif text.startswith(">"):
+        return Block(Kind.ASIDE, text.lstrip("> "))
+    else:
+        return _item(text)
+    numbered = without_number(title)
+    if numbered is None or section_named(numbered):
+        return Block(Kind.HEADING, numbered or title, level=level)
+    return Block(Kind.NUMBERED, numbered, level=level)
+
+
+def _item(text: str) -> Block | None:
+    bulleted = without_bullet(text)
+    # The number may be inside emphasis: "**Step 1:** Chop".
+    plain = re.sub(r"^(\*\*|__|\*|_)(.+?)\1", r"\2", text if bulleted is None else bulleted)
+    if (numbered := without_number(plain)) is not None:
+        return Block(Kind.NUMBERED, without_bullet(numbered) or numbered)
+    return None if bulleted is None else Block(Kind.BULLET, bulleted)
+
+
+def _labelled(text: str, clean: Callable[[str], str]) -> Block | None:
+    """The block that a line starts by its words: "Method", "For the sauce:", "Serves 4"."""
+    plain = clean(text)
+    if _after_label(text):
+        return Block(Kind.HEADING, plain.partition(":")[0], level=SECTION_LEVEL)
+    if is_aside(plain):
+        return Block(Kind.ASIDE, text)
+    if section_named(plain) and not is_finished(plain) and len(plain.split()) <= 6:
+        return Block(Kind.HEADING, text, level=SECTION_LEVEL)
+    if plain.endswith(":") and len(plain.split()) <= 6 and not is_command(plain):
+        return Block(Kind.HEADING, text, level=LABEL_LEVEL)
+    return None
+
+
+def _after_label(text: str) -> str:
+    """What follows "Method:" on the same line."""
+    label, _, rest = text.partition(":")
+    return rest.lstrip("*_ ") if section_named(label.strip("*_")) is Section.METHOD else ""

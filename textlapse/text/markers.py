@@ -1,0 +1,78 @@
+"""The numbers and bullets that people put before a step."""
+
+import re
+
+_NUMBER_WORDS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+_DASH = r"[\u2013\u2014-]"
+_NUMBER = re.compile(
+    rf"(?i:step) ?#?(?:\d{{1,4}}[a-z]?|(?i:{_NUMBER_WORDS}))(?: of \d+)?"
+    rf"(?: ?(?:[.:)]|{_DASH})+|$|\s+(?![a-z]))"
+    r"|\d{1,2}(?:\.\d{1,2})+(?:\.\s|\s+(?=[A-Z][a-z]+ [a-z]))"
+    rf"|[#(\[]?\d{{1,4}}[a-z]?(?:\.?[)\]]|\.{_DASH}|[.:](?![\d.])| ?{_DASH}\s(?!\d))"
+    r"|#\d{1,3}\s|\d{1,4}(?:\t|$)|\d{1,2}\ufe0f?\u20e3|[\u2460-\u2473\u2776-\u2793]"
+)
+_LETTER = re.compile(r"\(?(?:[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})[.)]\s")
+_BULLET = re.compile(
+    r"(?:[-*+\u2013\u2014]\s+)?\[[ xX]?\]\s|[-*+\u2013\u2014]\s|-(?=[A-Za-z])|-?->|=>|o\t"
+    r"|[•·‣\u2043∙→⇒\u25a0-\u25ff☐☑★✅✓✔➔➡➢➤👉🔸🔹]\ufe0f?"
+)
+_INLINE_NUMBER = re.compile(r"(?:^|(?<=[\s.;,]))(?:(?i:step) (\d+) ?[.:)-]|\(?(\d+)\)|(\d+)\.(?!\d))")
+
+
+def without_number(line: str) -> str | None:
+    """What follows "1.", "1)", "Step 1:" and the like; None if the line has no number."""
+    match = _NUMBER.match(line) or _LETTER.match(line)
+    if not match:
+        return None
+    rest = line[match.end() :].strip()
+    # "1. Step 1: Chop" is numbered twice.
+    again = _NUMBER.match(rest) if rest[:4].lower() == "step" else None
+    return rest[again.end() :].strip() if again else rest
+
+
+def without_bullet(line: str) -> str | None:
+    """What follows a bullet or a tick box; None if the line has neither."""
+    match = _BULLET.match(line)
+    return line[match.end() :].strip() if match else None
+
+
+def is_lettered(line: str) -> bool:
+    return bool(_LETTER.match(line))
+
+
+def one_item_a_line(lines: list[str]) -> list[str]:
+    """Undo two ways of hiding a list: items run together, and numbers with nothing after them."""
+    lines = [part for line in lines for part in _run_together(line)]
+    bare = {at: m for at, line in enumerate(lines) if (m := re.match(r"\s*(\d+) +(?=[A-Z][a-z])", line))}
+    # "1 Chop", "2 Fry", "3 Bake" count up, which "2 Eggs", "1 Onion" do not.
+    if len(bare) > 2 and [int(m[1]) for m in bare.values()] == list(range(1, len(bare) + 1)):
+        for at, match in bare.items():
+            lines[at] = f"{match[1]}. {lines[at][match.end() :]}"
+    return lines
+
+
+def _run_together(line: str) -> list[str]:
+    if line.lstrip().startswith("•") and line.count("•") > 1:
+        return [f"• {item}" for item in line.split("•")[1:]]
+    numbers = [(int((m[1] or m[2] or m[3])[:9]), m) for m in _INLINE_NUMBER.finditer(line)]
+    if len(numbers) < 2:
+        return [line]
+    starts: list[int] = []
+    # A list starts at 1, unless this line carries on from the one before.
+    wanted = numbers[0][0] if numbers[0][1].start() == 0 else 1
+    style = None
+    for index, (number, match) in enumerate(numbers):
+        if number != wanted or style not in (None, match.lastindex):
+            continue
+        before = line[max(0, match.start() - 20) : match.start()].rstrip()
+        repeated = index + 1 < len(numbers) and numbers[index + 1][0] == number
+        # In "gas mark 2. 2. Bake" the second is the marker, and in "divide into 2. Roll" neither is.
+        is_value = match[3] and re.search(r"(?i)\b(?:at|by|for|in|into|mark|of|serves|step|to)$", before)
+        if repeated or (is_value and (not starts or len(numbers) == 2)):
+            continue
+        starts.append(match.start())
+        wanted, style = wanted + 1, match.lastindex
+    if len(starts) < 2:
+        return [line]
+    parts = [line[start:end] for start, end in zip([0, *starts], [*starts, None], strict=True)]
+    return [re.sub(r"(?:[,;](?: and| then)?)? ?$", "", part) for part in parts if part.strip()]

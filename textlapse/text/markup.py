@@ -1,0 +1,58 @@
+"""Taking markup and invisible characters out of a line."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+LINK = r"(?:https?://|www\.)\S+"
+# Controls, soft hyphens, zero-width spaces, direction marks, surrogates, and symbol fonts' private bullets.
+# The zero-width joiner stays, since emoji are built with it.
+_INVISIBLE = (
+    r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u061c\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069"
+    r"\ud800-\udfff\ue000-\uf8ff\ufeff\ufffc-\uffff]"
+)
+_TAGS = (
+    "a|abbr|b|br|center|code|details|div|em|font|i|img|kbd|li|mark|ol|p|small|span|strong|su[bp]|summary|u|ul"
+)
+
+
+def visible(text: str) -> str:
+    """The text without terminal escapes and characters that do not show. Lines are kept."""
+    text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
+    # Word writes its bullets as these two private characters.
+    text = re.sub("[\uf0b7\uf0a7]", "•", text)
+    return unicodedata.normalize("NFC", re.sub(_INVISIBLE, "", text))
+
+
+def one_line(text: str) -> str:
+    """The text with single spaces and no web addresses."""
+    return " ".join(re.sub(rf"\s?\({LINK}\)|{LINK}", "", text).split())
+
+
+def without_markdown(text: str) -> str:
+    """The words of a line of Markdown: no emphasis, link targets, pictures, footnote marks or tags."""
+    if re.search(r"[*_`\[<\\~]|&#?\w+;", text):
+        text = re.sub(r"\[\^\w+\]|!\[\[[^][]*\]\]|!\[[^][]*\]\[[^][]*\]", "", text)
+        text = re.sub(r"\[\[(?:[^][|]*\|)?([^][|]*)\]\]|\[([^][]+)\]\[[^][]*\]", r"\1\2", text)
+        # Only real tags go: "<your name>" is a person's words.
+        text = re.sub(rf"(?i)</?(?:{_TAGS})(?:\s[^<>]*=[^<>]*)?\s?/?>", _tag_gap, text)
+        # "2*4 and 2*6" are sizes of timber, not emphasis.
+        text = re.sub(r"(?<=\d)\*(?=\d)", r"\\*", text)
+        tokens = _parser().parseInline(text)[0].children or []
+        text = visible("".join(token.content for token in tokens if token.type != "image"))
+    return one_line(text)
+
+
+def _tag_gap(tag: re.Match[str]) -> str:
+    return " " if tag[0].lower().startswith(("<br", "<p", "<li", "<div")) else ""
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"html": False}).enable("strikethrough")

@@ -1,0 +1,146 @@
+"""The steps that a web page declares in schema.org's terms, as JSON-LD or microdata."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from textlapse.text.layout import Kind, blocks
+from textlapse.text.markup import one_line, visible
+from textlapse.text.outline import joined, steps_of
+from textlapse.text.splitting import has_words
+from textlapse.text.webpage import as_text
+
+_ROOTS = {"Recipe", "HowTo"}
+_STEP_KEYS = ("recipeInstructions", "step", "steps")
+
+
+def declared_steps(page: LexborHTMLParser) -> list[str]:
+    """The steps of the page's first Recipe or HowTo that has any."""
+    scripts = page.css('script[type*="ld+json" i]')
+    items = [
+        _microdata(node) for node in page.css("[itemscope]") if _types(node.attrs.get("itemtype")) & _ROOTS
+    ]
+    return _steps_in([*(_parsed(script.text()) for script in scripts), *items])
+
+
+def json_steps(text: str) -> list[str]:
+    """The steps of a Recipe or HowTo that was saved as JSON-LD alone, as recipe managers export it."""
+    return _steps_in(_parsed(text))
+
+
+def _steps_in(data: object) -> list[str]:
+    """The steps of the first Recipe or HowTo anywhere in JSON-LD data."""
+    things = list(_things(data))
+    by_id = {thing["@id"]: thing for thing in things if isinstance(thing.get("@id"), str) and len(thing) > 1}
+    for thing in things:
+        if _types(thing.get("@type")) & _ROOTS:
+            texts = list(_texts(next((thing[key] for key in _STEP_KEYS if thing.get(key)), []), by_id))
+            if steps := [step for text in texts for step in _steps(text, is_alone=len(texts) == 1)]:
+                return steps
+    return []
+
+
+def _parsed(script: str) -> object:
+    """Sites wrap the data in comments and leave raw line ends in its strings."""
+    start = re.search(r"(?:\[\s*)?\{", script)
+    try:
+        return json.JSONDecoder(strict=False).raw_decode(script, start.start() if start else 0)[0]
+    except ValueError:
+        return None
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _types(value: object) -> set[str]:
+    names = [name for entry in _listed(value) if isinstance(entry, str) for name in entry.split()]
+    return {name.rstrip("/").replace(":", "/").rpartition("/")[2] for name in names}
+
+
+def _things(data: object) -> Iterator[dict[str, Any]]:
+    if isinstance(data, dict):
+        yield data
+        data = list(data.values())
+    if isinstance(data, list):
+        for value in data:
+            yield from _things(value)
+
+
+def _microdata(scope: LexborNode) -> dict[str, Any]:
+    """An item in the shape that JSON-LD would give it."""
+    item: dict[str, Any] = {"@type": scope.attrs.get("itemtype")}
+
+    def collect(parent: LexborNode) -> None:
+        for node in parent.iter():
+            if not node.is_element_node:
+                continue
+            is_item = "itemscope" in node.attrs
+            for name in (node.attrs.get("itemprop") or "").split():
+                value = _microdata(node) if is_item else node.attrs.get("content") or node.inner_html
+                item.setdefault(name, []).append(value)
+            if not is_item:
+                collect(node)
+
+    collect(scope)
+    if not item.keys() & {"text", "itemListElement", "item", "description"}:
+        item["text"] = scope.inner_html
+    return item
+
+
+def _position(entry: object) -> float | None:
+    value = (
+        str(_listed(entry.get("position"))[0]) if isinstance(entry, dict) and entry.get("position") else ""
+    )
+    return float(value) if value.isdecimal() else None
+
+
+def _texts(value: object, by_id: dict[str, dict[str, Any]]) -> Iterator[str]:
+    """The HTML of each step, through any sections."""
+    entries = _listed(value)
+    positions = [_position(entry) for entry in entries]
+    if None not in positions and len(set(positions)) == len(positions):
+        entries = sorted(entries, key=lambda entry: _position(entry) or 0)
+    for entry in entries:
+        if isinstance(entry, str):
+            yield entry
+        elif isinstance(entry, list):
+            yield from _texts(entry, by_id)
+        elif isinstance(entry, dict):
+            # Popped, so that a reference is followed once and a circle of them ends.
+            thing = by_id.pop(str(entry.get("@id")), entry) if len(entry) == 1 else entry
+            types = _types(thing.get("@type"))
+            inner = next(
+                (thing[key] for key in ("itemListElement", "item", *_STEP_KEYS) if thing.get(key)), []
+            )
+            parts = list(_texts(inner, by_id))
+            own = next(
+                (thing[key] for key in ("text", "description", "name", "@value") if thing.get(key)), ""
+            )
+            if "HowToTip" in types:
+                continue
+            if parts and "HowToStep" not in types:
+                yield from parts
+            elif "HowToSection" not in types or "text" in thing:
+                yield "<br>".join(parts if parts and not thing.get("text") else _texts(own, by_id))
+
+
+def _steps(markup: str, *, is_alone: bool) -> list[str]:
+    """One step from one string, unless the string holds the whole method."""
+    # Publishing tools escape entities, and tags too, a second time.
+    if "&amp;" in markup or ("&lt;" in markup and "&gt;" in markup and "<" not in markup):
+        markup = html.unescape(markup)
+    # In a string with no tags, a line end is meant. Among tags it is only white space.
+    page = LexborHTMLParser(markup if "<" in markup else markup.replace("\n", "<br>"))
+    found = blocks(visible(as_text(page.body)), one_line)
+    if is_alone or sum(block.kind is Kind.NUMBERED for block in found) > 1:
+        return steps_of(found)
+    step = ""
+    for block in found:
+        step = joined(step, block.text)
+    is_label = all(block.kind is Kind.HEADING for block in found)
+    return [step] if has_words(step) and not is_label else []

@@ -1,0 +1,131 @@
+"""What the words of a line say about its part in a document."""
+
+import re
+from enum import Enum, auto
+
+from textlapse.text.splitting import whole_sentences
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# Verbs that instructions start with. Others are known by the article after them.
+VERBS = word_set("""
+    add adjust align allow apply arrange assemble attach bake baste beat begin bend blanch blend boil braise
+    break bring broil brown brush build carve check chill choose chop clamp clean click close coat combine
+    connect continue cook cool cover crack crumble crush cut decorate deglaze dice dig dip discard disconnect
+    dissolve divide drain draw drill drizzle drop dry dust fasten fill finish fit flatten flip fold form fry
+    garnish gather get give glue grab grate grease grill grind hammer hang heat hold inflate insert inspect
+    install join knead lay layer leave let lift line loosen lower make marinate mark mash measure melt
+    microwave mince mix mount move open paint pat peel pick pin pinch place plant plug poach pour preheat
+    prepare press pull pump push put reduce refit refrigerate remove repeat replace rest return rinse roast
+    roll rub run sand saute sauté scatter scoop scrape screw scrub seal sear season secure select serve set
+    sew shake shape shred sift simmer slice slide smooth soak soften solder spoon spray spread sprinkle
+    squeeze start steam stir stitch strain stretch stuff take taste test thread tie tighten tip toast top toss
+    transfer trim turn twist unplug unscrew use wait warm wash weigh whip whisk wipe wrap
+""")
+_DETERMINERS = word_set("a all an both each everything it some the them your")
+LINKING_WORDS = word_set("""
+    a about across after along an and around as at before behind beside between but by during for from her his
+    in inside into is its near of on onto or our over the their through to towards under until when while with
+    your
+""")
+_OPENERS = word_set("afterwards and finally first firstly just lastly meanwhile next now second then third")
+_CLAUSE_OPENERS = word_set("after as before for if in on once to using when while with")
+
+
+class Section(Enum):
+    METHOD = auto()
+    SUPPLIES = auto()
+    ASIDE = auto()
+
+
+_SECTION_NAMES = {
+    Section.METHOD: r"(?:(?:cooking|recipe|step[- ]by[- ]step|assembly) )?(?:method|directions?|instructions?"
+    r"|steps|procedure|process|preparation(?: steps| method)?)(?: for .*)?|step[- ]by[- ]step(?: guide)?"
+    r"|what to do|how to(?: \w+ (?:it|them|this))?",
+    Section.SUPPLIES: r"(?:(?:\w+ )?ingredients?|(?:(?:required|special|kitchen) )?(?:tools|equipment|materials)"
+    r"|supplies|utensils|parts|hardware|requirements|prerequisites|(?:shopping|cut) list"
+    r"|(?:(?:what|things|tools) )?you(?:'ll| will)? need)(?: (?:list|needed|required|used|for .*|and \w+))?",
+    Section.ASIDE: r"(?:(?:recipe|cook's|chef's|top|pro|expert|helpful|additional|final|safety) )?"
+    r"(?:notes?|tips?|hints?|warnings?)(?: (?:and|for|on) .*)?|nutrition(?:al)?\b.*|per serving|variations?"
+    r"|substitutions?|storage(?: .*)?|serving suggestions?|faqs?|frequently asked questions|troubleshooting"
+    r"|(?:\d+ |reader )?(?:comments?|reviews?)|leave a (?:reply|comment)|related(?: .*)?|see also|references"
+    r"|sources?|credits?|licen[cs]e|(?:table of )?contents|intro(?:duction)?|overview|description|summary"
+    r"|conclusion|about(?: .*)?|you (?:may|might) also like|why you'll love.*|further reading",
+}
+_DURATION = r"(?:about |approx\.? )?[\d½][\d½ .\u2013-]{0,9}(?:h|hrs?|hours?|m|mins?|minutes?)\b"
+_FACT = re.compile(
+    r"(?:serves|makes|feeds|yields?|servings?|portions?|calories)\W{1,4}(?:about |approx\.? )?"
+    r"(?:\d|(?:one|two|three|four|six|eight|ten|twelve)\b)"
+    r"|(?:about )?[\d\u2013-]{1,6} (?:servings|portions|k?cal(?:ories)?)\b"
+    r"|(?:prep|preparation|cook|cooking|bake|baking|total|active|rest|resting|chill) time\W{1,4}(?:\d|about)"
+    rf"|(?:(?:prep|preparation|cook|bake|total|time|duration) ?:|prep|total|ready in|takes) ?{_DURATION}"
+    r"[\d hrsminute.]{0,15}(?:$|[|·•,;/]|cook|total|serves)"
+    r"|(?:author|by|category|course|cuisine|date|difficulty|keywords?|level|makes|n\.?b\.?|serves|tags|title"
+    r"|yield|caution) ?:|(?:recipe|posted|written|photos?) by\b|adapted from\b|©|copyright\b"
+    r"|(?-i:By [A-Z]\w+(?: [A-Z][\w.]*){0,2}$)|(?:published|updated|posted)(?: on|:| \w+ \d)"
+    r"|(?:jump to|print) recipe$|advertisement$",
+    re.IGNORECASE,
+)
+
+
+def section_named(heading: str) -> Section | None:
+    """The usual part of a recipe or how-to that a heading names, if any."""
+    if len(heading) > 80:
+        return None
+    name = re.sub(r"\(.*\)", "", heading.lower()).replace("\u2019", "'").replace("&", "and")
+    name = " ".join(re.findall(r"[\w'-]+", name)).removeprefix("the ")
+    return next((section for section, names in _SECTION_NAMES.items() if re.fullmatch(names, name)), None)
+
+
+def is_aside(line: str) -> bool:
+    """Whether a line gives servings, a time, a credit or a tip, and not something to do."""
+    line = re.sub(r"^\W+(?<!©)", "", line) if line[:1] != "©" else line
+    label, colon, rest = line.partition(":")
+    named = section_named(label) if colon and rest.strip() else None
+    return named in (Section.ASIDE, Section.SUPPLIES) or bool(_FACT.match(line))
+
+
+def is_finished(text: str) -> bool:
+    """Whether a text ends as a sentence does."""
+    return text.rstrip("\"')]*_\u2019\u201d").endswith((".", "!", "?", "…"))
+
+
+def is_command(text: str, *, plainly: bool = False) -> bool:
+    """Whether a text starts by telling the reader to do something.
+
+    "Roast chicken" may be a command or a dish; `plainly` asks for one like "Roast the chicken".
+    """
+    words = re.findall(r"[\w'-]+", text[:200].lower())
+    if words and words[0] in _CLAUSE_OPENERS:
+        return any(
+            _starts_with_verb(re.findall(r"\w+", part), plainly) for part in text.lower().split(",")[1:4]
+        )
+    return _starts_with_verb(words, plainly)
+
+
+def _starts_with_verb(words: list[str], plainly: bool) -> bool:
+    if len(words) > 1 and (words[0] in _OPENERS or words[0].endswith("ly")) and words[0] not in VERBS:
+        words = words[1:]
+    if not words or words[0] in LINKING_WORDS or not words[0][0].isalpha():
+        return False
+    has_object = len(words) > 1 and words[1] in _DETERMINERS and not words[0].endswith(("ing", "ed", "'s"))
+    known = words[0].split("-")[0] in VERBS
+    return has_object or (known and (not plainly or not LINKING_WORDS.isdisjoint(words[1:2])))
+
+
+def instructs(text: str) -> bool:
+    """Whether any sentence of a text is a command."""
+    return any(is_command(sentence) for sentence in whole_sentences(text))
+
+
+def is_supply(text: str) -> bool:
+    """Whether a line could be an entry in a list of ingredients or tools."""
+    if re.match(r"[\d¼-¾⅐-⅞]", text):
+        return True
+    size = len(text.split())
+    if is_command(text, plainly=True) or (is_command(text) and size > 3):
+        return False
+    return size <= (3 if is_finished(text) else 8)
