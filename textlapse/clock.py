@@ -14,7 +14,7 @@ def parse_time(text: str) -> float:
     typed = text.strip().lower()
     parts = _WITH_COLONS.fullmatch(typed) or _WITH_UNITS.fullmatch(typed)
     if not typed or parts is None:
-        raise InputError(f"cannot read {text!r} as a time; write it like 90, 90s, 2m or 1:30")
+        raise InputError(f"Cannot read {text!r} as a time. Write it like 90, 90s, 2m or 1:30.")
     hours, minutes, seconds = (float(part or 0) for part in parts.groups())
     return 3600 * hours + 60 * minutes + seconds
 

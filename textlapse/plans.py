@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from textlapse.relevance import Floats
+from textlapse.relevance import Floats, Relevance
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,21 @@ class Plan:
     segments: tuple[Segment, ...]
     steps: tuple[Step, ...] = ()
     relevance: Curve = Curve()
+
+    @classmethod
+    def of(cls, sources: tuple[Path, ...], segments: tuple[Segment, ...], relevance: Relevance) -> "Plan":
+        """A style's segments, with what the scorer found. Visits of a step that touch are one span."""
+        spans: list[list[tuple[float, float]]] = [[] for _ in relevance.steps]
+        for visit in relevance.visits if relevance.steps else ():
+            own, start_s = spans[visit.step], round(visit.start_s, 3)
+            if own and own[-1][1] >= start_s:
+                start_s = own.pop()[0]
+            own.append((start_s, round(visit.end_s, 3)))
+        steps = (Step(text, bool(own), tuple(own)) for text, own in zip(relevance.steps, spans, strict=True))
+        time_s, score = (
+            tuple(v.astype(float).round(3).tolist()) for v in (relevance.time_s, relevance.score)
+        )
+        return cls(sources, segments, tuple(steps), Curve(time_s, score))
 
     @property
     def length_s(self) -> float:

@@ -32,8 +32,8 @@ class Target:
             length_s = duration_s / speed
         if length_s > duration_s + _SLACK_S:
             raise InputError(
-                f"the length asked for ({format_time(length_s)}) is longer than the video "
-                f"({format_time(duration_s)}); give a shorter --length"
+                f"The length asked for ({format_time(length_s)}) is longer than the video "
+                f"({format_time(duration_s)}). Give a shorter --length."
             )
         length_s = min(length_s, duration_s)
         average = duration_s / length_s
@@ -41,8 +41,8 @@ class Target:
             return cls(length_s, TOP_SPEED_OVER_AVERAGE * average)
         if average > max_speed * (1 + 1e-9):
             raise InputError(
-                f"this needs a speed-up of {average:.4g}x, above --max-speed {max_speed:g}; "
-                "raise --max-speed or ask for a longer result"
+                f"This needs a speed-up of {average:.4g}x, above --max-speed {max_speed:g}. "
+                "Raise --max-speed or ask for a longer result."
             )
         return cls(length_s, max_speed)
 
@@ -50,9 +50,9 @@ class Target:
 def check_request(length_s: float | None, speed: float | None, max_speed: float | None) -> None:
     """Refuse what is wrong whatever the video."""
     if (length_s is None) == (speed is None):
-        raise InputError("give either --length (such as 1:30) or --speed (such as 10), but not both")
+        raise InputError("Give either --length (such as 1:30) or --speed (such as 10), but not both.")
     if length_s is not None and not 0 < length_s < math.inf:
-        raise InputError(f"--length must be above zero, not {length_s:g}")
+        raise InputError(f"--length must be above zero, not {length_s:g}.")
     for option, value in (("--speed", speed), ("--max-speed", max_speed)):
         if value is not None and not 1 <= value < math.inf:
-            raise InputError(f"{option} must be a number from 1 up, not {value:g}")
+            raise InputError(f"{option} must be a number from 1 up, not {value:g}.")

@@ -25,17 +25,20 @@ class _Moment:
     confidence: float
 
 
-def locate(steps: tuple[str, ...], similarity: Floats, scenes: Scenes, settings: Settings) -> Relevance:
-    """`similarity[step, sample]` is on the scale of a CLIP cosine, less the neutral prompts' part."""
+def locate(
+    steps: tuple[str, ...], similarity: Floats, level: Floats, scenes: Scenes, settings: Settings
+) -> Relevance:
+    """`similarity[step, sample]` is on the scale of a CLIP cosine. At `level[step]` it is evidence neither way."""
     best = similarity.max(axis=1, keepdims=True)
     low = np.quantile(similarity, 0.25, axis=1, keepdims=True).astype(np.float32)
     height = 1 - (best - similarity) / np.maximum(best - low, LEAST_RANGE)
-    typical = np.median(similarity, axis=1, keepdims=True)
-    presence = settings.present_gain * (
-        similarity - settings.present_contrast * typical - settings.present_level * (1 - settings.present_contrast)
-    )
+    presence = settings.present_gain * (similarity - level[:, None])
 
-    where = (similarity - best) * settings.sharpness / np.hypot(similarity.std(axis=1, keepdims=True), settings.spread_floor)
+    where = (
+        (similarity - best)
+        * settings.sharpness
+        / np.hypot(similarity.std(axis=1, keepdims=True), settings.spread_floor)
+    )
     where -= np.log(np.exp(where) @ scenes.share.astype(np.float32))[:, None]
     is_subject = np.array([len(step.split()) <= SUBJECT_WORDS for step in steps])
     # A list of subjects is seldom in the order of the video; a list of actions usually is.
@@ -55,7 +58,9 @@ def locate(steps: tuple[str, ...], similarity: Floats, scenes: Scenes, settings:
         step = first.step
         alike = scenes.vectors @ scenes.vectors[first.sample] > settings.return_likeness
         as_subject = alike | (len(steps) == 1) | (is_subject[step] and not alignment.in_order)
-        needed = np.where(as_subject, settings.subject_height, 2 if alignment.in_order else settings.return_height)
+        needed = np.where(
+            as_subject, settings.subject_height, 2 if alignment.in_order else settings.return_height
+        )
         candidates = np.flatnonzero((height[step] > needed) & (alike | (presence[step] > 0)) & ~claimed)
         for sample in candidates[np.argsort(-height[step, candidates], kind="stable")].tolist():
             if not claimed[sample]:
@@ -82,9 +87,13 @@ def _best_in_order(value: Floats) -> list[int]:
 
 def _extent(height: Floats, sample: int, settings: Settings) -> tuple[int, int]:
     """The half-open run of samples around `sample` that stay near its height."""
-    outside = np.flatnonzero(height < min(height[sample], 1) - (1 - settings.edge_height) * max(height[sample], 0.5))
+    outside = np.flatnonzero(
+        height < min(height[sample], 1) - (1 - settings.edge_height) * max(height[sample], 0.5)
+    )
     index = int(np.searchsorted(outside, sample))
-    return int(outside[index - 1]) + 1 if index else 0, int(outside[index]) if index < len(outside) else len(height)
+    return int(outside[index - 1]) + 1 if index else 0, int(outside[index]) if index < len(outside) else len(
+        height
+    )
 
 
 def _visits(moments: list[_Moment], height: Floats, scenes: Scenes, settings: Settings) -> tuple[Visit, ...]:

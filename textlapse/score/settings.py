@@ -17,10 +17,13 @@ class Settings:
     spread_floor: float = 0.015
     """Log odds per standard deviation of a step's similarity, and a floor under that deviation."""
 
-    # Log odds that a step is on screen at all
-    present_level: float = 0.14
-    present_gain: float = 100.0
-    present_contrast: float = 0.3
+    # Log odds that a step is on screen at all: a gain on its similarity above a level
+    present_gain: float = 73.0
+    present_level: float = 0.135
+    chance_weight: float = 0.8
+    """How far the level rises with what a typical neutral prompt reaches somewhere in the recording."""
+    generic_weight: float = 0.1
+    """How far it falls for a step that is itself like the neutral prompts, as a bare word is."""
 
     # Alignment
     step_gap: float = 0.3

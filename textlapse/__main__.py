@@ -1,0 +1,5 @@
+import sys
+
+from textlapse.cli import main
+
+sys.exit(main())

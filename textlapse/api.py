@@ -1,0 +1,157 @@
+"""The three verbs. Faults that the caller can act on are raised as TextlapseError."""
+
+import os
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from textlapse import methods
+from textlapse.clock import parse_time
+from textlapse.errors import InputError
+from textlapse.export.video import check_options, write_video
+from textlapse.job import Job
+from textlapse.outputs import check_output
+from textlapse.pace.target import Target, check_request
+from textlapse.planfile import check_plan, read_plan, write_plan
+from textlapse.plans import Plan
+from textlapse.text import parse_steps, read_steps
+from textlapse.video import Source, in_recording_order, probe_recording
+
+PathLike = str | os.PathLike[str]
+Videos = PathLike | Sequence[PathLike] | Sequence[Source]
+
+_VIDEO_SUFFIXES = (".mp4", ".m4v")
+
+
+def make(
+    videos: Videos,
+    output: PathLike | None = None,
+    *,
+    overwrite: bool = False,
+    size: int | tuple[int, int] | None = None,
+    fps: float | Fraction | None = None,
+    quality: int = 21,
+    audio_track: int | None = None,
+    **planning: Any,
+) -> Plan:
+    """Analyse, plan and render, and return the plan. It takes the options of `plan` and of `render`.
+
+    The output is `NAME-short.mp4` in the current folder unless named.
+    """
+    recording = _probe(videos)
+    paths = [source.path for source in recording]
+    output = default_output(paths) if output is None else Path(output)
+    check_output(output, _VIDEO_SUFFIXES, [*paths, *_paths(planning.get("text_file"))], overwrite)
+    encoding = _encoding(size, fps, quality, audio_track)
+    check_options(recording, **encoding)
+    result = plan(recording, **planning)
+    write_video(result, output, recording=recording, **encoding)
+    return result
+
+
+def plan(
+    videos: Videos,
+    output: PathLike | None = None,
+    *,
+    text: str | None = None,
+    text_file: PathLike | None = None,
+    length: float | str | None = None,
+    speed: float | None = None,
+    max_speed: float | None = None,
+    scorer: str | None = None,
+    style: str = "fastforward",
+    device: str = "auto",
+    overwrite: bool = False,
+) -> Plan:
+    """Decide which source time plays at what speed, and save that as `output` (.json) if one is named.
+
+    Args:
+        videos: One file, or several that make one recording.
+        text: A phrase, or steps one a line. `text_file` is a text or Markdown file, or a saved web page.
+        length: The output's length, as seconds or as "1:30". `speed` gives it as a speed-up instead.
+        max_speed: The top speed; by default eight times the average.
+    """
+    length_s = parse_time(length) if isinstance(length, str) else length
+    check_request(length_s, speed, max_speed)
+    job = Job(_probe(videos), _steps(text, text_file), device)
+    sources = tuple(source.path for source in job.recording)
+    if output is not None:
+        check_output(Path(output), (".json",), [*sources, *_paths(text_file)], overwrite)
+    score, pace = methods.choose(job, scorer, style)
+    target = Target.resolve(job.duration_s, length_s=length_s, speed=speed, max_speed=max_speed)
+
+    relevance = score(job)
+    result = Plan.of(sources, pace(job, relevance, target), relevance)
+    if output is not None:
+        write_plan(result, output)
+    return result
+
+
+def render(
+    plan: Plan | PathLike,
+    output: PathLike | None = None,
+    *,
+    overwrite: bool = False,
+    size: int | tuple[int, int] | None = None,
+    fps: float | Fraction | None = None,
+    quality: int = 21,
+    audio_track: int | None = None,
+) -> Plan:
+    """Write the video that a plan, or a plan file, describes, and return the plan.
+
+    Args:
+        size: The shorter side in pixels, or a (width, height) to fit into; by default the source's, up to 4K.
+        fps: By default the source's, divided down to 60 or less.
+        quality: x264's CRF, from 1 (best) to 51.
+        audio_track: Counted from 1; by default the one that a player would choose.
+    """
+    plan_file = None if isinstance(plan, Plan) else plan
+    plan = plan if isinstance(plan, Plan) else read_plan(plan)
+    check_plan(plan)
+    output = default_output(plan.sources) if output is None else Path(output)
+    check_output(output, _VIDEO_SUFFIXES, [*plan.sources, *_paths(plan_file)], overwrite)
+    write_video(plan, output, **_encoding(size, fps, quality, audio_track))
+    return plan
+
+
+def default_output(sources: Sequence[Path], ending: str = "short.mp4") -> Path:
+    return Path(f"{sources[0].stem}-{ending}")
+
+
+def _probe(videos: Videos) -> tuple[Source, ...]:
+    given = [videos] if isinstance(videos, str | os.PathLike) else list(videos)
+    if not given:
+        raise InputError("No video was given. Name at least one file.")
+    probed = tuple(video for video in given if isinstance(video, Source))
+    return probed or probe_recording(in_recording_order(_paths(*given)))
+
+
+def _paths(*names: object) -> list[Path]:
+    return [Path(name) for name in names if isinstance(name, str | os.PathLike)]
+
+
+def _steps(text: str | None, text_file: PathLike | None) -> tuple[str, ...]:
+    if text is not None and text_file is not None:
+        raise InputError("Give --text or --text-file, not both.")
+    if text_file is not None:
+        return read_steps(Path(text_file))
+    return () if text is None else parse_steps(text)
+
+
+def _encoding(
+    size: int | tuple[int, int] | None, fps: float | Fraction | None, quality: int, audio_track: int | None
+) -> dict[str, Any]:
+    return {
+        "size": size,
+        "fps": None if fps is None else _exact_rate(fps),
+        "crf": quality,
+        "audio_track": audio_track,
+    }
+
+
+def _exact_rate(fps: float | Fraction) -> Fraction:
+    """People write 29.97 for 30000/1001."""
+    rate = Fraction(fps).limit_denominator(1001)
+    television = Fraction(round(rate) * 1000, 1001)
+    return television if rate.denominator > 1 and abs(rate - television) < 0.005 else rate

@@ -1,0 +1,110 @@
+"""The command's options. Their names are the library's, and so are their defaults."""
+
+import argparse
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NoReturn
+
+from textlapse.errors import InputError
+from textlapse.methods import DEVICES, SCORERS, STYLES
+
+_EXAMPLE = "example:\n  textlapse make lasagne.mp4 --text-file recipe.md --length 1:30 -o short.mp4"
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(
+            **settings,
+            argument_default=argparse.SUPPRESS,
+            allow_abbrev=False,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> NoReturn:
+        from importlib.metadata import version
+
+        print("textlapse", version("textlapse"))
+        parser.exit()
+
+
+def parser() -> argparse.ArgumentParser:
+    root = _Parser(
+        prog="textlapse",
+        description="Shorten a long video to an exact length, slowing down where your text applies.",
+        epilog=_EXAMPLE,
+    )
+    root.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    verbs = root.add_subparsers(dest="verb", required=True, metavar="COMMAND")
+
+    def verb(name: str, purpose: str, output: str | None = None) -> argparse.ArgumentParser:
+        command = verbs.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
+        if output:
+            command.add_argument("-o", "--output", type=Path, metavar="FILE", help=f"default: NAME-{output}")
+        command.add_argument("--overwrite", action="store_true", help="replace an output that exists")
+        command.add_argument("-q", "--quiet", action="store_true", help="show only warnings and errors")
+        return command
+
+    make = verb("make", "analyse, plan and render", "short.mp4")
+    _add_planning(make)
+    _add_rendering(make)
+    _add_planning(verb("plan", "stop at the plan, a JSON file that you can edit", "plan.json"))
+    render = verb("render", "write the video that a plan describes", "short.mp4")
+    render.add_argument("plan", type=Path, metavar="PLAN")
+    _add_rendering(render)
+    demo = verb("demo", "make a sample video and shorten it")
+    demo.add_argument("--folder", type=Path, default=Path("textlapse-demo"), help="default: %(default)s")
+    return root
+
+
+def _add_planning(command: argparse.ArgumentParser) -> None:
+    command.add_argument("videos", nargs="+", type=Path, metavar="VIDEO", help="several are one recording")
+    text = command.add_argument_group("what to slow down for").add_mutually_exclusive_group()
+    text.add_argument("--text", help="a phrase, or steps one a line")
+    text.add_argument("--text-file", type=Path, metavar="FILE", help="text, Markdown or a saved web page")
+
+    pace = command.add_argument_group("how short")
+    length = pace.add_mutually_exclusive_group(required=True)
+    length.add_argument("--length", metavar="TIME", help="of the result: 90, 90s, 2m or 1:30")
+    length.add_argument("--speed", type=speed, metavar="N", help="the average speed-up")
+    pace.add_argument("--max-speed", type=speed, metavar="N", help="default: 8 times the average")
+
+    method = command.add_argument_group("method")
+    method.add_argument("--scorer", choices=SCORERS, help="default: clip")
+    method.add_argument("--style", choices=STYLES, help="default: fastforward")
+    method.add_argument("--device", choices=DEVICES, help="default: auto")
+
+
+def _add_rendering(command: argparse.ArgumentParser) -> None:
+    video = command.add_argument_group("the video written")
+    video.add_argument(
+        "--size", type=size, help="720, or 1280x720 to fit into; default: the source's, up to 4K"
+    )
+    video.add_argument(
+        "--fps", type=rate, metavar="RATE", help="default: the source's, divided down to 60 or less"
+    )
+    video.add_argument("--quality", type=int, metavar="CRF", help="from 1 (best) to 51; default: 21")
+    video.add_argument("--audio-track", type=int, metavar="N", help="from 1; default: the one a player picks")
+
+
+# argparse names a converter in its message: "invalid speed value: 'fast'".
+
+
+def speed(text: str) -> float:
+    return float(text.lower().removesuffix("x"))
+
+
+def size(text: str) -> int | tuple[int, int]:
+    width, by, height = text.lower().partition("x")
+    return (int(width), int(height)) if by else int(width.removesuffix("p"))
+
+
+def rate(text: str) -> Fraction:
+    try:
+        return Fraction(text)
+    except ZeroDivisionError as error:
+        raise ValueError(text) from error

@@ -1,0 +1,95 @@
+"""A Plan as a JSON file that people can read and edit. docs/plan-file.md describes the format."""
+
+import json
+import math
+import os
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from textlapse.errors import InputError
+from textlapse.files import atomic
+from textlapse.plans import Plan
+
+VERSION = 1
+_LARGEST_BYTES = 256 * 2**20
+_ONE_A_LINE = ("segments", "steps")
+
+
+def write_plan(plan: Plan, path: str | os.PathLike[str]) -> None:
+    """Replace `path`. Sources at or below its folder are named relative to it, so both can move together."""
+    folder = Path(path).absolute().parent
+    sources = [source.absolute() for source in plan.sources]
+    names = [(s.relative_to(folder) if s.is_relative_to(folder) else s).as_posix() for s in sources]
+    document = {"version": VERSION, **asdict(plan), "sources": names}
+    entries = ",\n".join(f' "{key}": {_layout(value, key in _ONE_A_LINE)}' for key, value in document.items())
+    with atomic(Path(path)) as partial:
+        # File names that are not UTF-8 come out as JSON escapes, and read back as they were.
+        partial.write_text(f"{{\n{entries}\n}}\n", encoding="utf-8", errors="backslashreplace")
+
+
+def read_plan(path: str | os.PathLike[str]) -> Plan:
+    """Read and validate a plan. Keys that this release does not know are ignored."""
+    path = Path(path)
+    try:
+        with path.open("rb") as file:
+            document = json.loads(file.read(_LARGEST_BYTES))
+    except OSError as error:
+        raise InputError(f"Cannot read the plan {path}: {error.strerror}. Check its path.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path} is not valid JSON ({error}). Correct it, or make a plan with `textlapse plan`."
+        ) from error
+    try:
+        _check_version(document)
+        plan = msgspec.convert(document, Plan, dec_hook=lambda _, name: Path(name))
+        check_plan(plan)
+    except (msgspec.ValidationError, InputError) as error:
+        raise InputError(f"{path}: {str(error).rstrip('.')}. Correct it, or make the plan again.") from error
+    return replace(plan, sources=tuple(path.absolute().parent / source for source in plan.sources))
+
+
+def check_plan(plan: Plan) -> None:
+    """Raise InputError unless the plan makes sense by itself. Places are named as in the file."""
+    if not plan.sources or not plan.segments:
+        raise InputError("A plan needs at least one source and one segment.")
+    if any("\0" in str(source) for source in plan.sources):
+        raise InputError("A source's name holds a NUL character.")
+    reached = 0.0
+    for index, segment in enumerate(plan.segments):
+        place = f"segments[{index}]"
+        if not 0 < segment.speed < math.inf:
+            raise InputError(f"{place} has speed {segment.speed:g}, which is not a number above zero.")
+        if not 0 <= segment.start < segment.end < math.inf:
+            raise InputError(
+                f"{place} runs from {segment.start:g} to {segment.end:g}, not forward from 0 on."
+            )
+        # The slack forgives another program's rounding.
+        if segment.start < reached - 1e-6:
+            raise InputError(
+                f"{place} starts at {segment.start:g}, before the one before ends at {reached:g}."
+            )
+        reached = segment.end
+    for index, step in enumerate(plan.steps):
+        if not all(0 <= start <= end < math.inf for start, end in step.spans):
+            raise InputError(f"steps[{index}] has a span that does not run forward from 0 on.")
+    if len(plan.relevance.time_s) != len(plan.relevance.score):
+        raise InputError("The relevance has different numbers of times and scores.")
+
+
+def _check_version(document: Any) -> None:
+    if not isinstance(document, dict) or "version" not in document:
+        raise InputError('This is not a plan: it has no "version".')
+    if document["version"] != VERSION:
+        raise InputError(
+            f"The plan has version {document['version']!r}, and this textlapse reads version {VERSION}. "
+            "A newer plan needs a newer textlapse."
+        )
+
+
+def _layout(value: Any, one_a_line: bool) -> str:
+    if one_a_line and value:
+        return "[\n" + ",\n".join(f"  {_layout(item, False)}" for item in value) + "\n ]"
+    return json.dumps(value, ensure_ascii=False, allow_nan=False)

@@ -1,0 +1,41 @@
+"""The closing summary: what was written, and where each step was found."""
+
+import textwrap
+from pathlib import Path
+
+from textlapse.clock import format_time
+from textlapse.plans import Plan
+from textlapse.terminal import printable
+
+_SPANS_SHOWN = 6
+_TEXT_WIDTH = 76
+
+
+def summarise(plan: Plan, output: Path) -> str:
+    source_s = plan.segments[-1].end - plan.segments[0].start
+    lines = [
+        f"Wrote {output}: {format_time(source_s)} into {format_time(plan.length_s)} "
+        f"({round(source_s / plan.length_s, 1):g}x)."
+    ]
+    if plan.steps and not any(step.found for step in plan.steps):
+        even = len({segment.speed for segment in plan.segments}) == 1
+        lines.append(f"Nothing in the video matches the text{', so it plays at an even speed' * even}.")
+
+    found, missing = [], []
+    for number, step in enumerate(plan.steps, start=1):
+        text = (
+            step.text
+            if len(step.text) <= _TEXT_WIDTH
+            else textwrap.wrap(step.text, _TEXT_WIDTH - 3)[0] + "..."
+        )
+        title = f"{number:>3}. {text}"
+        if step.found and step.spans:
+            spans = [f"{format_time(start)}-{format_time(end)}" for start, end in step.spans]
+            more = f" and {len(spans) - _SPANS_SHOWN} more" if len(spans) > _SPANS_SHOWN else ""
+            at = format_time(float(plan.output_time(step.spans[0][0])))
+            found += [title, f"     {', '.join(spans[:_SPANS_SHOWN])}{more}; at {at} in the result"]
+        elif not step.found:
+            missing.append(title)
+    for heading, rows in (("Found:", found), ("Not found:", missing)):
+        lines += ["", heading, *rows] if rows else []
+    return "\n".join(map(printable, lines))
