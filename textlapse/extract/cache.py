@@ -1,10 +1,11 @@
 """The feature cache: a Parquet file for each video and extractor, found by the video's content."""
 
+import json
 import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,8 +47,9 @@ def cached(
         features = compute()
         if _state(video) != state and entry_path(video, extractor, root=root) != entry:
             raise InputError(f"{video} changed while it was being read. Run again once it is complete.")
-        made_by = {"name": extractor.name, "version": extractor.version, "settings": extractor.settings}
-        return Features(features.columns, {**features.facts, "extractor": made_by})
+        # Through JSON, so that a miss gives exactly what a hit will.
+        facts = json.dumps({**features.facts, "extractor": asdict(extractor)})
+        return Features(features.columns, json.loads(facts))
 
     return kept(entry, checked, required=root is not None)
 

@@ -13,7 +13,6 @@ from textlapse.extract.tokenizer import ClipTokenizer
 
 # Kernels are chosen by shape and round differently, so pictures always go in fours, and sentences alone.
 _BATCH = 4
-_MAX_STREAMS = 8
 
 
 class OpenVinoClip:
@@ -37,12 +36,12 @@ class OpenVinoClip:
         # These two loads are most of a warm run, so they go side by side.
         with ThreadPoolExecutor(1) as pool:
             tokenizer = pool.submit(ClipTokenizer, *MODEL.files("tokenizer.json"))
-            tower = Network(MODEL, "text", max_streams=1)
+            tower = Network(MODEL, "text", parallel=False)
         return tokenizer.result(), tower
 
     @cached_property
     def _image_tower(self) -> Network:
-        return Network(MODEL, "image", max_streams=_MAX_STREAMS)
+        return Network(MODEL, "image", parallel=True)
 
 
 def _rows(parts: list[Vectors]) -> Vectors:

@@ -71,9 +71,8 @@ class _ClassTokenBlock(torch.nn.Module):
 
     def forward(self, tokens: torch.Tensor, attn_mask: None = None) -> torch.Tensor:
         normed = self.block.ln_1(tokens)
-        first: torch.Tensor = tokens[:, :1] + self.block.attention(normed[:, :1], normed, normed)
-        first = first + self.block.mlp(self.block.ln_2(first))
-        return first
+        first = tokens[:, :1] + self.block.attention(normed[:, :1], normed, normed)
+        return torch.add(first, self.block.mlp(self.block.ln_2(first)))
 
 
 class TextTower(torch.nn.Module):

@@ -1,9 +1,7 @@
 """A video as CLIP vectors over time."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -22,7 +20,8 @@ Sample = tuple[float, Images]
 # The whole frame is squeezed into the square: a centre crop would lose 44% of a wide one.
 _SAMPLING: dict[str, Any] = {"every_s": 1.0, "max_gap_s": 2.2, "size": (SIDE_PX, SIDE_PX)}
 EXTRACTOR = cache.Extractor("embeddings", version=1, settings={"model": MODEL.name, **_SAMPLING})
-_BATCH = 32
+# No more than `sample_frames` decodes ahead, so that decoding goes on while the model runs.
+_BATCH = 48
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Embeddings:
         return cls(float(duration_s), np.concatenate(time_s), np.concatenate([p.vectors for p in parts]))
 
 
-def sample(source: Source) -> Iterator[Sample]:
+def sample(source: Source) -> Generator[Sample]:
     """The pictures that stand for a video, with their times."""
     return sample_frames(source, **_SAMPLING)
 
@@ -63,33 +62,15 @@ def duration_s(source: Source) -> float:
 
 
 def _embed(source: Source, device: str, frames: Iterable[Sample] | None) -> cache.Features:
-    length_s = float(source.duration_s)
     clip = load_clip(device)
+    # An empty batch loads the model, so that a first download comes, or fails, before any long work.
+    vectors = [clip.embed_images(np.empty((0, SIDE_PX, SIDE_PX, 3), np.uint8))]
     time_s: list[float] = []
-    with _read_ahead(iter(sample(source) if frames is None else frames)) as samples:
-        # An empty batch loads the model, so that a first download's bar comes before this one.
-        vectors = [clip.embed_images(np.empty((0, SIDE_PX, SIDE_PX, 3), np.uint8))]
-        with progress.bar("Analyse", length_s) as report:
-            while batch := list(islice(samples, _BATCH)):
-                time_s += [at_s for at_s, _ in batch]
-                vectors.append(clip.embed_images(np.stack([picture for _, picture in batch])))
-                report(time_s[-1])
+    samples = sample(source) if frames is None else (stored for stored in frames)
+    with closing(samples), progress.bar("Analyse", source.duration_s) as report:
+        while batch := list(islice(samples, _BATCH)):
+            time_s += [at_s for at_s, _ in batch]
+            vectors.append(clip.embed_images(np.stack([picture for _, picture in batch])))
+            report(time_s[-1])
     columns = {"time_s": np.array(time_s, np.float64), "vector": np.concatenate(vectors)}
-    return cache.Features(columns, {"duration_s": length_s})
-
-
-@contextmanager
-def _read_ahead(samples: Iterator[Sample]) -> Iterator[Iterator[Sample]]:
-    """Decode on another thread, up to two batches ahead. Leaving early waits for one picture at most."""
-    decoder = ThreadPoolExecutor(1)
-
-    def in_order() -> Iterator[Sample]:
-        while (ready := ahead.popleft().result()) is not None:
-            ahead.append(decoder.submit(next, samples, None))
-            yield ready
-
-    try:
-        ahead = deque(decoder.submit(next, samples, None) for _ in range(2 * _BATCH))
-        yield in_order()
-    finally:
-        decoder.shutdown(cancel_futures=True)
+    return cache.Features(columns, {"duration_s": source.duration_s})

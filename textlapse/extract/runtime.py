@@ -1,6 +1,5 @@
 """Running a converted network on the CPU with OpenVINO."""
 
-import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,21 +11,15 @@ from numpy.typing import NDArray
 
 from textlapse.extract.folders import digest_of_json
 from textlapse.extract.models import Conversion, is_whole, store
-
-
-def thread_count() -> int:
-    """The cores that this process may use, or OMP_NUM_THREADS if that is fewer."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
-    return min(cores, int(asked) or cores) if asked.isdecimal() else cores
+from textlapse.video.threads import thread_count
 
 
 class Network:
-    """One network of a converted model, which shares the threads among up to `max_streams` inputs."""
+    """One network of a converted model, with a thread for each of many inputs if `parallel`, else all on one."""
 
-    def __init__(self, model: Conversion, name: str, *, max_streams: int) -> None:
+    def __init__(self, model: Conversion, name: str, *, parallel: bool) -> None:
         threads = thread_count()
-        self._streams = min(threads, max_streams)
+        self._streams = threads if parallel else 1
         settings = {
             # With 8-bit weights this runs on integer units where the CPU has VNNI. bf16 is slower.
             "INFERENCE_PRECISION_HINT": "f32",

@@ -1,0 +1,74 @@
+import threading
+
+import numpy as np
+import pytest
+
+from textlapse.demo import write_sample
+from textlapse.extract import embeddings
+from textlapse.extract.clip import load_clip
+from textlapse.extract.embeddings import Embeddings, duration_s, embed_video, sample
+from textlapse.video import probe
+
+
+@pytest.fixture(scope="module")
+def video(tmp_path_factory):
+    path = tmp_path_factory.mktemp("video") / "sample.mp4"
+    write_sample(path, photos=["cat", "rocket"], seconds_each=5, size=(320, 180), fps=5)
+    return path
+
+
+def test_each_vector_belongs_to_its_time(video, monkeypatch):
+    monkeypatch.setattr(embeddings, "_BATCH", 3)
+    found = embed_video(probe(video))
+    assert found.duration_s == pytest.approx(10)
+    assert found.time_s.tolist() == [time_s for time_s, _ in sample(probe(video))]
+    similarity = found.vectors @ load_clip().embed_texts(["a cat", "a rocket"]).T
+    assert similarity.argmax(axis=1).tolist() == (found.time_s >= 5).tolist()
+
+
+def test_a_second_run_needs_neither_the_model_nor_a_pass_over_the_file(video, monkeypatch):
+    assert duration_s(probe(video)) == pytest.approx(10)
+    first = embed_video(probe(video))
+    source = probe(video)
+    monkeypatch.setattr(embeddings, "load_clip", None)
+    monkeypatch.setattr(type(source), "duration_s", None)
+    again = embed_video(source)
+    assert duration_s(source) == again.duration_s == first.duration_s
+    np.testing.assert_array_equal(again.time_s, first.time_s, strict=True)
+    np.testing.assert_array_equal(again.vectors, first.vectors, strict=True)
+
+
+def test_stored_frames_give_the_same_file_without_decoding(video, tmp_path, monkeypatch):
+    embed_video(probe(video), root=tmp_path / "decoded")
+    frames = list(sample(probe(video)))
+    monkeypatch.setattr(embeddings, "sample_frames", None)
+    embed_video(probe(video), root=tmp_path / "stored", frames=frames)
+    decoded, stored = sorted(tmp_path.rglob("*.parquet"))
+    assert (decoded.name, decoded.read_bytes()) == (stored.name, stored.read_bytes())
+
+
+def test_an_interrupted_run_leaves_no_entry_and_no_decoder(video, feature_cache, monkeypatch):
+    class Interrupted:
+        def embed_images(self, images):
+            if len(images):
+                raise KeyboardInterrupt
+
+    monkeypatch.setattr(embeddings, "_BATCH", 2)
+    monkeypatch.setattr(embeddings, "load_clip", lambda device: Interrupted())
+    threads = set(threading.enumerate())
+    with pytest.raises(KeyboardInterrupt):
+        embed_video(probe(video))
+    assert set(threading.enumerate()) <= threads
+    assert not list(feature_cache.glob("embeddings/*"))
+
+
+def test_parts_join_end_to_end():
+    vectors = np.eye(4, dtype=np.float32)
+    parts = [
+        Embeddings(2.5, np.array([0.0, 2.0]), vectors[:2]),
+        Embeddings(1.0, np.array([0.5]), vectors[2:3]),
+        Embeddings(4.0, np.array([1.0]), vectors[3:]),
+    ]
+    whole = Embeddings.join(parts)
+    assert (whole.duration_s, whole.time_s.tolist()) == (7.5, [0, 2, 3, 4.5])
+    assert np.array_equal(whole.vectors, vectors)
