@@ -61,6 +61,7 @@ def plan(
     max_speed: float | None = None,
     scorer: str | None = None,
     style: str = "fastforward",
+    weights: PathLike | None = None,
     device: str = "auto",
     overwrite: bool = False,
 ) -> Plan:
@@ -74,15 +75,16 @@ def plan(
     """
     length_s = parse_time(length) if isinstance(length, str) else length
     check_request(length_s, speed, max_speed)
-    job = Job(_probe(videos), _steps(text, text_file), device)
-    sources = tuple(source.path for source in job.recording)
+    recording = _probe(videos)
+    inputs = [*(source.path for source in recording), *_paths(text_file)]
     if output is not None:
-        check_output(Path(output), (".json",), [*sources, *_paths(text_file)], overwrite)
-    score, pace = methods.choose(job, scorer, style)
+        check_output(Path(output), (".json",), inputs, overwrite)
+    steps = _steps(text, text_file)
+    job = methods.settle(
+        Job(recording, steps, None, scorer, style, Path(weights) if weights else None, device)
+    )
     target = Target.resolve(job.duration_s, length_s=length_s, speed=speed, max_speed=max_speed)
-
-    relevance = score(job)
-    result = Plan.of(sources, pace(job, relevance, target), relevance)
+    result = methods.run(job, target)
     if output is not None:
         write_plan(result, output)
     return result

@@ -1,7 +1,9 @@
 """What a scorer or a style may draw on."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from textlapse.extract.embeddings import Embeddings, duration_s, embed_video
 from textlapse.video import Source
@@ -10,8 +12,14 @@ from textlapse.video import Source
 @dataclass(frozen=True)
 class Job:
     recording: tuple[Source, ...]
-    steps: tuple[str, ...]
-    device: str
+    steps: tuple[str, ...] = ()
+    """The text's steps or, from posts, the person's chief interests."""
+    concepts: Mapping[str, int] | None = None
+    """From posts only: every noun of their positive sentences, with its count."""
+    scorer: str | None = None
+    style: str = "fastforward"
+    weights: Path | None = None
+    device: str = "auto"
 
     @cached_property
     def duration_s(self) -> float:

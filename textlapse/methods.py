@@ -1,8 +1,14 @@
-"""The scorers and styles by name, and which of them a request gets. Each is imported only when chosen."""
+"""The scorers and styles by name, and which of them a request gets.
+
+A scorer is a module with `score(job) -> Relevance`. A style is a module with
+`compose(job, relevance, target) -> tuple[Segment, ...]`. Either may also have `check(job)`, which refuses
+what it can before any long work. A module is imported only when chosen.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from textlapse.errors import InputError
@@ -10,44 +16,64 @@ from textlapse.errors import InputError
 if TYPE_CHECKING:
     from textlapse.job import Job
     from textlapse.pace import Target
-    from textlapse.plans import Segment
-    from textlapse.relevance import Relevance
+    from textlapse.plans import Plan
 
-    Scorer = Callable[[Job], Relevance]
-    Style = Callable[[Job, Relevance, Target], tuple[Segment, ...]]
-
-
-def _clip(job: Job) -> Relevance:
-    from textlapse.score.clip import match
-
-    return match(job.embeddings, job.steps, job.device)
-
-
-def _fastforward(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
-    from textlapse.pace.fastforward import pace
-
-    return pace(relevance, target)
-
-
-SCORERS: dict[str, Scorer] = {
-    "clip": _clip,
+SCORERS = {
+    "clip": "textlapse.score.clip",
+    "topics": "textlapse.score.topics",
+    "vdan-s": "textlapse.score.vdan",
+    "vdan-m": "textlapse.score.vdan",
+    "vdan-t": "textlapse.score.vdan",
+    "highlight": "textlapse.score.highlight",
 }
-STYLES: dict[str, Style] = {
-    "fastforward": _fastforward,
+STYLES = {
+    "fastforward": "textlapse.pace.fastforward",
+    "agent": "textlapse.pace.agent",
+    "hyperlapse": "textlapse.pace.hyperlapse",
+    "timelapse": "textlapse.pace.timelapse",
+    "skim": "textlapse.pace.skim",
 }
 DEVICES = ("auto", "cpu", "cuda")
 
 
-def choose(job: Job, scorer: str | None, style: str) -> tuple[Scorer, Style]:
-    """Fill in the default scorer, and refuse a pairing that cannot work."""
-    scorer = scorer or "clip"
-    for kind, name, known in (
-        ("scorer", scorer, SCORERS),
-        ("style", style, STYLES),
-        ("device", job.device, DEVICES),
-    ):
-        if name not in known:
+def settle(job: Job) -> Job:
+    """Fill in the default scorer, and refuse a request that cannot work."""
+    job = replace(job, scorer=job.scorer or _default_scorer(job))
+    choices = (("scorer", job.scorer, SCORERS), ("style", job.style, STYLES), ("device", job.device, DEVICES))
+    for kind, name, known in choices:
+        if name is not None and name not in known:
             raise InputError(f"There is no {kind} {name!r}. Choose from {', '.join(known)}.")
-    if not job.steps:
-        raise InputError(f"The {scorer} scorer needs a text. Give --text or --text-file.")
-    return SCORERS[scorer], STYLES[style]
+    scorer = job.scorer or ""
+    if scorer == "highlight" and job.steps:
+        raise InputError("The highlight scorer takes no text. Leave out the text, or --scorer.")
+    if scorer not in ("", "highlight") and not job.steps:
+        raise InputError(f"The {scorer} scorer needs a text. Give --text, --text-file or --posts.")
+    if job.style == "agent" and not scorer.startswith("vdan"):
+        raise InputError("The agent style needs a VDAN scorer. Leave out --scorer, or use vdan-t.")
+    if job.weights and scorer in ("", "clip"):
+        raise InputError("--weights is for a trained scorer. Name that with --scorer, or leave it out.")
+    for name in filter(None, (SCORERS.get(scorer), STYLES[job.style])):
+        if check := getattr(import_module(name), "check", None):
+            check(job)
+    return job
+
+
+def run(job: Job, target: Target) -> Plan:
+    """Score and pace a settled job."""
+    from textlapse.plans import Plan
+    from textlapse.relevance import Relevance
+
+    relevance = (
+        import_module(SCORERS[job.scorer]).score(job) if job.scorer else Relevance.even(job.duration_s)
+    )
+    segments = import_module(STYLES[job.style]).compose(job, relevance, target)
+    plan = Plan.of(tuple(source.path for source in job.recording), segments, relevance)
+    return replace(plan, steady=job.style == "hyperlapse")
+
+
+def _default_scorer(job: Job) -> str | None:
+    if job.style == "agent":
+        return "vdan-t"
+    if job.steps:
+        return "clip"
+    return None if job.style == "hyperlapse" else "highlight"

@@ -43,6 +43,8 @@ class Plan:
     sources: tuple[Path, ...]
     segments: tuple[Segment, ...]
     steps: tuple[Step, ...] = ()
+    steady: bool = False
+    """Show exactly the planned frames, and stabilise them."""
     relevance: Curve = Curve()
 
     @classmethod
@@ -58,7 +60,7 @@ class Plan:
         time_s, score = (
             tuple(v.astype(float).round(3).tolist()) for v in (relevance.time_s, relevance.score)
         )
-        return cls(sources, segments, tuple(steps), Curve(time_s, score))
+        return cls(sources, segments, tuple(steps), relevance=Curve(time_s, score))
 
     @property
     def length_s(self) -> float:

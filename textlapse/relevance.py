@@ -13,6 +13,7 @@ class Visit:
     """A stretch of the recording in which one step is on screen."""
 
     step: int
+    """An index into the steps. A scorer with no text numbers its highlights here."""
     start_s: float
     end_s: float
     best_s: float
@@ -31,3 +32,8 @@ class Relevance:
     steps: tuple[str, ...] = ()
     visits: tuple[Visit, ...] = ()
     """In time order, without overlap. A step with no visit was not found."""
+
+    @classmethod
+    def even(cls, duration_s: float) -> "Relevance":
+        """Nothing matters more than anything else."""
+        return cls(duration_s, np.array([0.0]), np.array([0.0]))

@@ -74,8 +74,11 @@ def _add_planning(command: argparse.ArgumentParser) -> None:
     pace.add_argument("--max-speed", type=speed, metavar="N", help="default: 8 times the average")
 
     method = command.add_argument_group("method")
-    method.add_argument("--scorer", choices=SCORERS, help="default: clip")
+    method.add_argument("--scorer", choices=SCORERS, help="default: clip, or highlight with no text")
     method.add_argument("--style", choices=STYLES, help="default: fastforward")
+    method.add_argument(
+        "--weights", type=Path, metavar="PATH", help="from the pipeline, for a trained scorer"
+    )
     method.add_argument("--device", choices=DEVICES, help="default: auto")
 
 

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from textlapse.job import Job
 from textlapse.pace.profile import CELL_S, Grid, ramped
 from textlapse.pace.target import Target
 from textlapse.plans import Segment
@@ -29,6 +30,10 @@ REST_SHARE = 0.3
 """In the second round, the time given to the rest of a step for each second added to its moment."""
 CONFIDENCE_POWER = 1.0
 SPAN_POWER = 0.3
+
+
+def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+    return pace(relevance, target)
 
 
 def pace(relevance: Relevance, target: Target) -> tuple[Segment, ...]:

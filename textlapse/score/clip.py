@@ -7,6 +7,7 @@ import numpy as np
 
 from textlapse.extract.clip import load_clip, prompt_vectors
 from textlapse.extract.embeddings import Embeddings
+from textlapse.job import Job
 from textlapse.relevance import Floats, Relevance
 from textlapse.score.locate import locate
 from textlapse.score.scenes import Scenes
@@ -15,6 +16,10 @@ from textlapse.text import sentences
 
 TEMPLATES = ("{}", "a video frame of {}")
 NEUTRAL_SHARPNESS = 60.0
+
+
+def score(job: Job) -> Relevance:
+    return match(job.embeddings, job.steps, job.device)
 
 
 def match(embeddings: Embeddings, steps: Sequence[str], device: str = "auto") -> Relevance:
@@ -45,7 +50,7 @@ def match_vectors(
     settings: Settings = DEFAULTS,
 ) -> Relevance:
     frames = embeddings.vectors
-    scenes = Scenes(embeddings.time_s, frames, embeddings.duration_s, settings)
+    scenes = Scenes(embeddings, len(steps), settings)
     to_neutral = neutral @ frames.T
     offset = settings.neutral_weight * _soft_maximum(to_neutral)
 

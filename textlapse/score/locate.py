@@ -47,7 +47,8 @@ def locate(
 
     found = np.flatnonzero(alignment.moment.sum(axis=1) > settings.found_above)
     on_screen = scenes.gather(alignment.moment)
-    samples = _best_in_order(on_screen[found]) if alignment.in_order else on_screen[found].argmax(axis=1)
+    pick = on_screen / scenes._weight**settings.centring
+    samples = _best_in_order(pick[found]) if alignment.in_order else pick[found].argmax(axis=1)
     anything = np.minimum(on_screen.sum(axis=0), 1)
     moments = [_Moment(int(n), int(k), float(anything[n])) for k, n in zip(found, samples, strict=True)]
 

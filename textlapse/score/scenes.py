@@ -2,25 +2,33 @@
 
 import numpy as np
 
+from textlapse.extract.embeddings import Embeddings
 from textlapse.relevance import Floats
 from textlapse.score.settings import Settings
 
 
 class Scenes:
-    def __init__(self, time_s: Floats, vectors: Floats, duration_s: float, settings: Settings) -> None:
+    def __init__(self, embeddings: Embeddings, steps: int, settings: Settings) -> None:
+        time_s, duration_s = embeddings.time_s, embeddings.duration_s
         self.time_s = time_s
-        self.vectors = vectors
+        self.vectors = embeddings.vectors
         self.edges_s = np.concatenate([[0.0], (time_s[1:] + time_s[:-1]) / 2, [duration_s]])
         """Each sample stands for the time between two of these."""
         self.share = np.maximum(np.diff(self.edges_s), 1e-3) / duration_s
 
+        # Both scales follow the recording: a fixed camera changes far less than an edited film does.
+        self.variety = max(1 - float(np.square(self.vectors.mean(axis=0)).sum()), 0.02)
+        """The mean cosine distance between two samples."""
+        scene_s = min(settings.scene_s, settings.scene_share * duration_s / steps)
+        scene_distance = settings.scene_distance * self.variety
+
         # _links[i][n] ties sample n to sample n + i + 1.
         self._links: list[Floats] = []
         for lag in range(1, len(time_s)):
-            apart = (time_s[lag:] - time_s[:-lag]) / settings.scene_s
+            apart = (time_s[lag:] - time_s[:-lag]) / scene_s
             if np.median(apart) > 2:
                 break
-            link = np.exp(-(apart**2) / 2 - self._distance(lag) / settings.scene_distance)
+            link = np.exp(-(apart**2) / 2 - self._distance(lag) / scene_distance)
             self._links.append(link.astype(np.float32))
         self._weight = self.gather(np.ones(len(time_s), dtype=np.float32))
 

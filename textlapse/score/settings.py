@@ -8,13 +8,14 @@ class Settings:
     # Evidence
     neutral_weight: float = 0.55
     """How much of a frame's likeness to neutral prompts is taken off its likeness to every step."""
-    scene_s: float = 8.0
-    scene_distance: float = 0.15
+    scene_s: float = 10.0
+    scene_share: float = 0.35
+    scene_distance: float = 0.6
     """Samples count as one scene when this near in time, and in cosine distance."""
     pooling: float = 40.0
     """0 would take the mean over a scene, and infinity its best frame."""
     sharpness: float = 3.0
-    spread_floor: float = 0.015
+    spread_floor: float = 0.007
     """Log odds per standard deviation of a step's similarity, and a floor under that deviation."""
 
     # Log odds that a step is on screen at all: a gain on its similarity above a level
@@ -26,11 +27,12 @@ class Settings:
     """How far it falls for a step that is itself like the neutral prompts, as a bare word is."""
 
     # Alignment
-    step_gap: float = 0.3
+    step_gap: float = 0.2
     """Steps in order lie at least this share of an even spacing apart, unless they show one thing."""
-    same_place: float = 0.05
+    same_place: float = 0.15
     rivalry: float = 0.7
     """How strongly a step avoids a scene that another step has claimed."""
+    centring: float = 0.0
     found_above: float = 0.5
 
     # Visits, as heights between a step's low (0) and its best (1)
