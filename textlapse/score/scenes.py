@@ -30,7 +30,8 @@ class Scenes:
                 break
             link = np.exp(-(apart**2) / 2 - self._distance(lag) / scene_distance)
             self._links.append(link.astype(np.float32))
-        self._weight = self.gather(np.ones(len(time_s), dtype=np.float32))
+        self.size = self.gather(np.ones(len(time_s), dtype=np.float32))
+        """How many samples each sample's scene holds."""
 
         change = np.concatenate([[0.0], self._distance(1) ** 2])
         self.progress = np.cumsum(change / max(change.sum(), 1e-9) + self.share) / 2
@@ -46,7 +47,7 @@ class Scenes:
 
     def smooth(self, values: Floats) -> Floats:
         """For each sample, the mean of `values` over its scene."""
-        return self.gather(values) / self._weight
+        return self.gather(values) / self.size
 
     def _distance(self, lag: int) -> Floats:
         return np.asarray(np.maximum(1 - np.einsum("nd,nd->n", self.vectors[lag:], self.vectors[:-lag]), 0))

@@ -1,46 +1,54 @@
-"""The constants that turn similarities into visits. `benchmarks/tune.py` searches them on training clips."""
+"""The constants that turn similarities into visits. `benchmarks/tune.py` measures them on training clips."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Settings:
-    # Evidence
-    neutral_weight: float = 0.55
+    # Similarity
+    neutral_weight: float = 0.62
     """How much of a frame's likeness to neutral prompts is taken off its likeness to every step."""
-    scene_s: float = 10.0
-    scene_share: float = 0.35
-    scene_distance: float = 0.6
-    """Samples count as one scene when this near in time, and in cosine distance."""
-    pooling: float = 40.0
-    """0 would take the mean over a scene, and infinity its best frame."""
-    sharpness: float = 3.0
-    spread_floor: float = 0.007
-    """Log odds per standard deviation of a step's similarity, and a floor under that deviation."""
+    scene_s: float = 9.0
+    """Samples this near in time count as one scene..."""
+    scene_share: float = 0.26
+    """...or, if that is less, this share of the recording's length per step..."""
+    scene_distance: float = 0.5
+    """...provided that they are within this share of the usual cosine distance between samples."""
+    pooling: float = 50.0
+    """Near 0 a scene is judged by the mean of its samples, and near infinity by the best."""
 
-    # Log odds that a step is on screen at all: a gain on its similarity above a level
-    present_gain: float = 73.0
-    present_level: float = 0.135
+    # The log odds that a step is shown at all are a gain on its best similarity above a level.
+    present_gain: float = 71.0
+    present_level: float = 0.132
     chance_weight: float = 0.8
     """How far the level rises with what a typical neutral prompt reaches somewhere in the recording."""
     generic_weight: float = 0.1
     """How far it falls for a step that is itself like the neutral prompts, as a bare word is."""
+    found_above: float = 0.45
+    """A step less probable than this is reported as not found."""
 
-    # Alignment
+    # Where it is shown
+    sharpness: float = 3.7
+    """Log odds per standard deviation of a step's similarity."""
+    spread_floor: float = 0.007
+    """Keeps that deviation from magnifying noise."""
     step_gap: float = 0.2
-    """Steps in order lie at least this share of an even spacing apart, unless they show one thing."""
+    """Steps in order lie at least this share of an even spacing apart..."""
     same_place: float = 0.15
-    rivalry: float = 0.7
-    """How strongly a step avoids a scene that another step has claimed."""
-    centring: float = 0.0
-    found_above: float = 0.5
+    """...or, with this weight, describe the same thing."""
+    rivalry: float = 0.65
+    """How strongly a step in no order avoids a scene that another has claimed."""
+    off_centre: float = 0.4
+    """0 puts a moment in the middle of its scene, and 1 on its best sample, even at the very edge."""
 
     # Visits, as heights between a step's low (0) and its best (1)
-    edge_height: float = 0.55
-    return_height: float = 0.9
+    edge_height: float = 0.6
     subject_height: float = 0.6
-    return_likeness: float = 0.9
-    """A scene this like a step's best one, by cosine, is judged as a subject that has come back."""
+    """What a subject must reach to count as having come back."""
+    return_height: float = 0.9
+    """What an action must reach, when the steps are in no order."""
+    return_distance: float = 0.2
+    """A scene within this share of the usual distance from a step's best is judged as a subject."""
 
 
 DEFAULTS = Settings()
