@@ -30,7 +30,7 @@ class Scene(NamedTuple):
 # These come inside scikit-image's wheel, and `skimage.data` gives each one's source: all are CC0, in the
 # public domain, or without known copyright restrictions.
 PHOTOS = {
-    "bricks": Photo("brick.png", "A wall is built of long grey bricks."),
+    "bricks": Photo("brick.png", "Bricks are laid in long straight rows."),
     "cat": Photo("chelsea.png", "A tabby cat watches with its green eyes."),
     "grass": Photo("grass.png", "Grass covers the ground."),
     "coffee": Photo("coffee.png", "A cup of espresso waits on a red saucer.", 0.4),

@@ -72,5 +72,7 @@ def _embed(source: Source, device: str, frames: Iterable[Sample] | None) -> cach
             time_s += [at_s for at_s, _ in batch]
             vectors.append(clip.embed_images(np.stack([picture for _, picture in batch])))
             report(time_s[-1])
-    columns = {"time_s": np.array(time_s, np.float64), "vector": np.concatenate(vectors)}
-    return cache.Features(columns, {"duration_s": source.duration_s})
+    return cache.Features(
+        {"time_s": np.array(time_s, np.float64), "vector": np.concatenate(vectors)},
+        {"duration_s": source.duration_s},
+    )

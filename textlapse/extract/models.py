@@ -108,16 +108,20 @@ def download(repo: str, filename: str) -> Path:
 
 
 def _meter(report: Callable[[float], object]) -> type[Any]:
-    """A stand-in for the hub's own progress bars, which feeds ours."""
+    """A stand-in for the hub's own progress bars, which feeds ours. A download may have two at once."""
     from tqdm import tqdm
+
+    furthest = 0.0
 
     class Meter(tqdm):  # type: ignore[type-arg]
         def __init__(self, total: int | None = None, initial: int = 0, **looks: object) -> None:
             super().__init__(total=total, initial=initial, disable=True)
 
         def update(self, n: float | None = 1) -> None:
+            nonlocal furthest
             self.n += n or 0
-            report(self.n)
+            furthest = max(furthest, self.n)
+            report(furthest)
 
     return Meter
 

@@ -15,7 +15,7 @@ from textlapse.video.threads import thread_count
 
 
 class Network:
-    """One network of a converted model, with a thread for each of many inputs if `parallel`, else all on one."""
+    """One network of a converted model. If `parallel`, each thread takes inputs of its own."""
 
     def __init__(self, model: Conversion, name: str, *, parallel: bool) -> None:
         threads = thread_count()
