@@ -20,3 +20,16 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+.PHONY: ui reproduce
+
+PORT ?= 4200
+NAME ?= reproduce
+
+ui: setup
+	$(BIN)/python -m flows ui --port $(PORT)
+
+# The experiment runs in a copy of the checkout, so params.yaml, dvc.lock and out/ stay the sample's.
+reproduce: setup
+	@test -d "$(DATA)" || { echo "Name the folder of data sets: make reproduce DATA=FOLDER" >&2; exit 2; }
+	$(BIN)/dvc exp run --temp --name "$(NAME)" -S "corpus.data='$$(cd "$(DATA)" && pwd)'"

@@ -1,0 +1,79 @@
+# Each stage runs the flow of its name in flows/. tests/flows/test_graph.py checks that a stage lists
+# the parameters that its flow takes and the code that it imports.
+vars:
+  # The checkout's own environment comes first, whether or not it is active.
+  - flow: env PATH="$DVC_ROOT/.venv/bin:$PATH" python -m flows
+
+stages:
+  corpus:
+    cmd: ${flow} corpus
+    params: [corpus, seed]
+    deps:
+      - ${corpus.data}
+      - features/corpus.py
+      - features/readers
+      - features/tables.py
+      - flows/corpus.py
+      - tasks/corpus.py
+      - textlapse/demo.py
+      - textlapse/extract/cache.py
+      - textlapse/video
+    outs: [out/corpus]
+    metrics:
+      - out/metrics/corpus.json: {cache: false}
+
+  frames:
+    cmd: ${flow} frames
+    deps:
+      - out/corpus/videos.parquet
+      - features/frames.py
+      - flows/frames.py
+      - tasks/frames.py
+      - textlapse/extract/embeddings.py
+      - textlapse/video
+    outs:
+      - out/frames: {persist: true}
+
+  features:
+    cmd: ${flow} features
+    params: [features, device]
+    deps:
+      - out/corpus/videos.parquet
+      - out/frames
+      - features/extractors
+      - flows/features.py
+      - tasks/features.py
+      - textlapse/extract
+    outs:
+      - out/features: {persist: true}
+
+  evaluate:
+    cmd: ${flow} evaluate
+    params: [evaluate, device, seed]
+    deps:
+      - out/corpus
+      - out/features
+      - features
+      - flows/evaluate.py
+      - tasks/evaluate.py
+      - textlapse
+    outs: [out/evaluate]
+    metrics:
+      - out/metrics/evaluate.json: {cache: false}
+    plots:
+      - out/metrics/headlines.csv: {cache: false, template: bar_horizontal, x: value, y: result}
+
+  report:
+    cmd: ${flow} report
+    params: [report, device]
+    deps:
+      - out/corpus
+      - out/evaluate
+      - out/features
+      - out/metrics/corpus.json
+      - features
+      - flows/report.py
+      - tasks/shorten.py
+      - textlapse
+    outs:
+      - out/report: {persist: true}

@@ -1,0 +1,8 @@
+"""Posts labelled negative, neutral or positive: TweetEval."""
+
+from features.readers.dataset import Dataset, read_csv
+
+
+def tweeteval(data: Dataset) -> None:
+    for _, row in read_csv(data.find("sentiment.csv")[0]):
+        data.add("posts", dataset=data.name, text=row["text"], sentiment=row["label"])

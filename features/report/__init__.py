@@ -1,0 +1,19 @@
+"""The report, as Markdown with its pictures beside it."""
+
+from collections.abc import Callable
+
+from features.report import data, examples, results
+from features.report.page import Page
+
+SECTIONS: list[Callable[[Page], str]] = [
+    data.heading,
+    results.section,
+    examples.section,
+    data.section,
+]
+"""Each returns Markdown, or nothing where it has nothing to show."""
+
+
+def write_report(page: Page) -> None:
+    text = "\n\n".join(filter(None, (section(page) for section in SECTIONS)))
+    page.file("report.md").write_text(text + "\n", encoding="utf-8")

@@ -1,0 +1,71 @@
+"""An example video for each style, all from one labelled video that no method was trained on."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+import textlapse
+from features.jobs import FILE_OPTIONS, Job
+from features.report.page import Page, plain
+from features.store import Store
+from textlapse.evaluate.following import union
+from textlapse.extract.folders import digest_of_file, digest_of_json
+
+
+def jobs(store: Store, examples: Mapping[str, Mapping[str, Any]], device: str) -> list[Job]:
+    """Each example's options go to `textlapse.make`, with the video's sentences unless `text` is null."""
+    told = store.table("spans").dropna(subset="sentence").sort_values("start_s", kind="stable")
+    videos = store.videos().query("medium == 'video' and split != 'train'")
+    for name in videos.video[videos.video.isin(told.video)][:1]:
+        shared = {"text": "\n".join(told.sentence[told.video == name]), "device": device}
+        video, folder, code = store.file(name).path, store.folder("report"), _library_digest()
+        return [
+            Job(name, video, folder / f"{title}.mp4", _with_paths(shared | dict(options), store), code)
+            for title, options in examples.items()
+        ]
+    return []
+
+
+def _with_paths(options: dict[str, Any], store: Store) -> dict[str, Any]:
+    return options | {name: store.root / options[name] for name in FILE_OPTIONS if name in options}
+
+
+def _library_digest() -> str:
+    files = sorted(Path(textlapse.__file__).parent.rglob("*.*"))
+    return digest_of_json(
+        [digest_of_file(path) for path in files if path.is_file() and path.suffix != ".pyc"]
+    )
+
+
+def section(page: Page) -> str:
+    if not page.examples:
+        return ""
+    video = page.examples[0].name
+    links = [f"- [{plain(job.output.stem)}]({job.output.name})" for job in page.examples]
+    curve = page.picture("examples", "Speed over the example video", _plot(page, video))
+    return "\n\n".join(["## Examples", f"Made from {plain(video)}.", "\n".join(links), curve])
+
+
+def _plot(page: Page, video: str) -> Figure:
+    figure = Figure((7, 2.6), layout="constrained")
+    axes = figure.subplots()
+    spans = page.store.rows("spans", video).dropna(subset="sentence")
+    for number, (start_s, end_s) in enumerate(union(spans[["start_s", "end_s"]].to_numpy().tolist())):
+        axes.axvspan(start_s, end_s, color="0.9", label=None if number else "labelled")
+    for job in page.examples:
+        segments = job.segments()
+        time_s = [edge_s for part in segments for edge_s in (part.start, part.end, part.end)]
+        speed = [value for part in segments for value in (part.speed, part.speed, part.speed)]
+        # A cut breaks the line.
+        for index, (part, following) in enumerate(pairwise(segments)):
+            if following.start > part.end + 1e-6:
+                speed[3 * index + 2] = np.nan
+        axes.plot(time_s, speed, label=job.output.stem)
+    axes.set(xlabel="Source time, s", ylabel="Speed", yscale="log", xmargin=0)
+    axes.yaxis.set_major_formatter("{x:g}x")
+    figure.legend(loc="outside right upper", frameon=False)
+    return figure

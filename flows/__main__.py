@@ -1,0 +1,42 @@
+"""python -m flows STAGE | ui | batch"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from flows.batch import command
+from flows.runtime import server
+from textlapse import progress
+from textlapse.errors import TextlapseError
+from textlapse.terminal import printable
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m flows", description="Run one flow of the pipeline.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for module in sorted(Path(__file__).parent.glob("[!_]*.py")):
+        commands.add_parser(module.stem, help="a stage of dvc.yaml")
+    ui = commands.add_parser("ui", help="serve the Prefect UI on loopback")
+    ui.add_argument("--port", type=int, default=4200)
+    command.add_arguments(commands.add_parser("batch", help="shorten a folder of videos, or a CSV of jobs"))
+    arguments = parser.parse_args()
+    try:
+        if arguments.command == "ui":
+            server.serve_ui(arguments.port)
+            return 0
+        with server.connected(), progress.showing():
+            if arguments.command == "batch":
+                return command.run(arguments)
+            from flows.runtime.launch import run_stage
+
+            run_stage(arguments.command)
+            return 0
+    except TextlapseError as fault:
+        print(printable(f"{arguments.command}: {fault}"), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

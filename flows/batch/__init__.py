@@ -1,0 +1,1 @@
+"""Shortening many videos with one command."""

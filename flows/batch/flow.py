@@ -1,0 +1,72 @@
+"""The batch flow, and its summary."""
+
+from collections import Counter
+from pathlib import Path
+
+import pandas as pd
+from prefect import flow
+
+from features.jobs import Job, Outcome
+from flows.batch.listing import list_jobs
+from flows.runtime.cluster import limit_workers
+from flows.runtime.fanout import attempt_all
+from flows.runtime.monitor import say, show_table
+from tasks.shorten import shorten
+from textlapse.errors import InputError, TextlapseError
+from textlapse.files import atomic
+from textlapse.terminal import printable
+
+SUMMARY = "batch-summary.csv"
+_ROWS_SHOWN = 200
+
+
+@flow
+def batch(source: Path, folder: Path, defaults: dict[str, str], device: str, overwrite: bool) -> int:
+    """Do the jobs that are missing or changed, and count those that failed."""
+    jobs = list_jobs(source, folder, defaults, device)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as fault:
+        raise InputError(f"Cannot make the folder {folder} ({fault.strerror}). Choose another.") from fault
+    earlier = [job.done() for job in jobs]
+    missing = [job for job, outcome in zip(jobs, earlier, strict=True) if not outcome]
+    limit_workers(len(missing))
+    results = iter(attempt_all(shorten, missing, overwrite, gpu=device != "cpu"))
+    rows = [
+        _row(job, folder, "kept" if outcome else "made", outcome or next(results))
+        for job, outcome in zip(jobs, earlier, strict=True)
+    ]
+    _summarise(rows, folder)
+    return sum(row["status"] == "failed" for row in rows)
+
+
+def _row(job: Job, folder: Path, status: str, result: Outcome | Exception) -> dict[str, str]:
+    row = {"video": job.name, "status": status}
+    if isinstance(result, Exception):
+        kind = "" if isinstance(result, TextlapseError) else f"{type(result).__name__}: "
+        return row | {"status": "failed", "cause": f"{kind}{result}"}
+    return row | {
+        "output": str(job.output.relative_to(folder.absolute())),
+        "length_s": f"{result.length_s:.2f}",
+        "steps_found": f"{result.found} of {result.steps}" if result.steps else "",
+    }
+
+
+def _summarise(rows: list[dict[str, str]], folder: Path) -> None:
+    columns = ["video", "status", "output", "length_s", "steps_found", "cause"]
+    table = pd.DataFrame(rows, columns=columns, dtype=object).fillna("").map(printable)
+    with atomic(folder / SUMMARY) as partial:
+        # A spreadsheet would run a cell that starts like a formula.
+        table.replace(r"^([=+\-@])", r"'\1", regex=True).to_csv(partial, index=False)
+    failed = table[table.status == "failed"]
+    show_table("Batch", pd.concat([failed, table.drop(failed.index)]).head(_ROWS_SHOWN))
+    if len(table) <= _ROWS_SHOWN:
+        shown = [columns[:-1], *table[columns[:-1]].to_numpy()]
+        widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
+        print("\n".join("  ".join(map(str.ljust, cells, widths)).rstrip() for cells in shown))
+    for video, cause in zip(failed.video, failed.cause, strict=True):
+        say(f"Failed {video}: {cause}")
+    counts = Counter(table.status)
+    say(
+        f"batch: {counts['made']} made, {counts['kept']} kept, {counts['failed']} failed; see {folder / SUMMARY}"
+    )

@@ -1,0 +1,41 @@
+"""Each video's features, in the cache's format. Only those that are missing are made."""
+
+from pathlib import Path
+
+import pyarrow as pa
+from prefect import flow
+
+from features import frames
+from features.extractors import extraction
+from features.settings import Settings
+from features.store import Store
+from features.tables import write_table
+from flows.runtime.fanout import fan_out
+from flows.runtime.monitor import say
+from tasks.features import extract
+from textlapse.extract import cache
+
+_INDEX = pa.schema(dict.fromkeys(["video", "extractor", "file"], pa.string()))
+
+
+class Features(Settings, frozen=True):
+    extractors: list[str]
+
+
+@flow
+def features(settings: Features, device: str) -> None:
+    store = Store(Path.cwd())
+    folder = store.folder("features")
+    decoded = [video for video in store.files() if (folder.parent / video.entry(frames.EXTRACTOR)).exists()]
+    index = []
+    for name, module in {name: extraction(name) for name in ["embeddings", *settings.extractors]}.items():
+        videos = {video: video.entry(module.EXTRACTOR) for video in decoded if module.wanted(video)}
+        entries = {entry: video for video, entry in videos.items()}
+        missing = [video for entry, video in entries.items() if cache.read(folder / entry) is None]
+        fan_out(extract, missing, name, store, device, gpu=device != "cpu")
+        index += [
+            {"video": video.name, "extractor": name, "file": str(file)} for video, file in videos.items()
+        ]
+        say(f"features: {name}: {len(missing)} made, {len(entries) - len(missing)} kept")
+    write_table(pa.Table.from_pylist(index, _INDEX), folder / "index.parquet")
+    store.prune("features", [folder / "index.parquet", *(folder / row["file"] for row in index)])

@@ -1,0 +1,33 @@
+"""Each video's sampled frames. Only new and changed videos are decoded."""
+
+from pathlib import Path
+
+import pyarrow as pa
+from prefect import flow
+
+from features.frames import EXTRACTOR
+from features.store import Store
+from features.tables import write_table
+from flows.runtime.fanout import attempt_all, unusable
+from flows.runtime.monitor import say
+from tasks.frames import decode
+
+
+@flow
+def frames() -> None:
+    store = Store(Path.cwd())
+    folder = store.folder("frames")
+    entries = {folder.parent / video.entry(EXTRACTOR): video for video in store.files()}
+    missing = [video for entry, video in entries.items() if not entry.exists()]
+    causes = unusable([video.name for video in missing], attempt_all(decode, missing, folder.parent))
+    for name, cause in causes.items():
+        say(f"Skipped {name}: {cause}")
+
+    # Without the checkout's place, the table is the same in every clone.
+    rows = [{"video": name, "cause": cause.replace(f"{store.root}/", "")} for name, cause in causes.items()]
+    schema = pa.schema({"video": pa.string(), "cause": pa.string()})
+    write_table(pa.Table.from_pylist(rows, schema), folder / "skipped.parquet")
+    store.prune("frames", [*entries, folder / "skipped.parquet"])
+    say(
+        f"frames: {len(missing) - len(causes)} decoded, {len(entries) - len(missing)} kept, {len(causes)} skipped"
+    )

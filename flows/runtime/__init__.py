@@ -1,0 +1,1 @@
+"""What every flow runs on: a Prefect server, a Dask cluster, and the fan-out over videos."""

@@ -1,0 +1,99 @@
+"""The Dask cluster that a flow's tasks run on: an existing one, or one sized to this machine."""
+
+import logging
+import os
+import shutil
+import subprocess
+from typing import Any, cast
+
+import dask
+from dask.system import CPU_COUNT
+from distributed import Nanny, Scheduler, SpecCluster
+from distributed.system import MEMORY_LIMIT
+from prefect.context import FlowRunContext
+from prefect_dask import DaskTaskRunner
+from pydantic import NonNegativeInt
+
+from features.settings import Settings
+
+GPU = "GPU"
+"""The Dask resource that marks a worker with a card."""
+
+_WORKER_BYTES = 2 << 30
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+# The scheduler and each worker serve HTTP even with no dashboard, by default on every interface.
+_LOOPBACK = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
+
+
+class Cluster(Settings, frozen=True):
+    address: str | None = None
+    workers: NonNegativeInt = 0
+    """For a local cluster; 0 is one a core, as far as memory goes."""
+
+
+def task_runner(cluster: Cluster) -> DaskTaskRunner:
+    """The cluster starts with the first task, so a flow with nothing to do starts none."""
+    if cluster.address:
+        return DaskTaskRunner(address=cluster.address)
+    workers = cluster.workers or min(CPU_COUNT, MEMORY_LIMIT // _WORKER_BYTES)
+    return DaskTaskRunner(cluster_class=local_cluster, cluster_kwargs={"workers": max(workers, 1)})
+
+
+def current_runner() -> DaskTaskRunner:
+    context = FlowRunContext.get()
+    assert context, "only a running flow has a cluster"
+    return cast(DaskTaskRunner, context.task_runner)
+
+
+def limit_workers(tasks: int) -> None:
+    """Before a flow's first task: where it has few, fewer local workers get more threads each."""
+    if sizing := current_runner().cluster_kwargs:
+        sizing["workers"] = max(min(sizing["workers"], tasks), 1)
+
+
+def local_cluster(workers: int) -> SpecCluster:
+    """Worker processes that run one task at a time and share out the cores and the cards."""
+    threads = str(max(CPU_COUNT // workers, 1))
+    dask.config.set({f"distributed.nanny.pre-spawn-environ.{name}": threads for name in _THREAD_VARIABLES})
+    before = dict(os.environ)
+    try:
+        return SpecCluster(
+            scheduler={"cls": Scheduler, "options": {**_LOOPBACK, "port": 0}},
+            workers=worker_specs(workers, _cards()),
+            silence_logs=logging.CRITICAL,
+        )
+    finally:
+        # Dask leaves the workers' thread limits in this process, where they would slow training.
+        os.environ.clear()
+        os.environ.update(before)
+
+
+def worker_specs(workers: int, cards: list[str]) -> dict[str, dict[str, Any]]:
+    """The first workers get a card each, and the rest see none."""
+    return {
+        f"worker-{index}": {
+            "cls": Nanny,
+            "options": {
+                **_LOOPBACK,
+                "nthreads": 1,
+                "silence_logs": logging.CRITICAL,
+                # A worker holds no results that Dask could spill, so a limit would only pause or kill it.
+                "memory_limit": 0,
+                "resources": {GPU: 1} if card else {},
+                "env": {"CUDA_VISIBLE_DEVICES": card},
+            },
+        }
+        for index, card in enumerate((cards + [""] * workers)[:workers])
+    }
+
+
+def _cards() -> list[str]:
+    """Asks the driver's tool, since importing torch to find out would cost every stage seconds."""
+    if not shutil.which("nvidia-smi"):
+        return []
+    query = ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]
+    listed = subprocess.run(query, capture_output=True, text=True, check=False)
+    if listed.returncode:
+        return []
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES", ",".join(listed.stdout.split()))
+    return [card for card in visible.split(",") if card not in ("", "-1")]

@@ -1,0 +1,117 @@
+"""The Prefect server that a flow reports to: the user's own, the one of `make ui`, or a private one."""
+
+import os
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+
+from textlapse.errors import InputError
+from textlapse.files import atomic
+
+_LOOPBACK = "127.0.0.1"
+
+
+def _home() -> Path:
+    home = Path(os.environ["PREFECT_HOME"])
+    home.mkdir(parents=True, exist_ok=True)
+    return home
+
+
+def _api_url(port: int) -> str:
+    return f"http://{_LOOPBACK}:{port}/api"
+
+
+@contextmanager
+def connected() -> Iterator[None]:
+    """Name a server in the environment. Enter before importing Prefect, which reads it once."""
+    # A proxy set for the internet cannot reach this machine's loopback.
+    os.environ["no_proxy"] = f"{os.environ.get('no_proxy') or os.environ.get('NO_PROXY', '')},{_LOOPBACK}"
+    if os.environ.get("PREFECT_API_URL"):
+        yield
+    elif port := _ui_port():
+        os.environ["PREFECT_API_URL"] = _api_url(port)
+        yield
+    else:
+        with _private_server() as port:
+            os.environ["PREFECT_API_URL"] = _api_url(port)
+            os.environ["PREFECT_LOGGING_TO_API_ENABLED"] = "false"
+            yield
+
+
+def serve_ui(port: int) -> None:
+    """Serve until interrupted, leaving the port where this checkout's flows look for it."""
+    try:
+        listener = socket.create_server((_LOOPBACK, port))
+    except OSError as fault:
+        raise InputError(
+            f"Cannot use port {port} ({os.strerror(fault.errno or 0)}). Give another."
+        ) from fault
+    port = listener.getsockname()[1]
+    os.environ["PREFECT_API_URL"] = _api_url(port)
+    with atomic(_home() / "ui-port") as partial:
+        partial.write_text(str(port))
+    print(f"The Prefect UI is at http://{_LOOPBACK}:{port}/runs. Ctrl-C stops it.", flush=True)
+    try:
+        _serve(listener, private=False)
+    finally:
+        (_home() / "ui-port").unlink(missing_ok=True)
+
+
+def _ui_port() -> int | None:
+    try:
+        port = int((_home() / "ui-port").read_text())
+        connection = HTTPConnection(_LOOPBACK, port, timeout=60)  # It may still be starting.
+        connection.request("GET", "/api/health")
+        with connection.getresponse() as response:
+            return port if response.status == 200 else None
+    except (OSError, HTTPException):
+        return None
+
+
+@contextmanager
+def _private_server() -> Iterator[int]:
+    """Unlike Prefect's temporary server, this one starts while the flow imports, and records no events.
+
+    The port listens from the start, so the flow's first request waits in its queue.
+    """
+    settings = {
+        "PREFECT_SERVER_DATABASE_CONNECTION_URL": f"sqlite+aiosqlite:///{_home() / 'private.db'}",
+        "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+        "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
+        "PREFECT_UI_ENABLED": "false",
+    }
+    with socket.create_server((_LOOPBACK, 0)) as listener:
+        port = listener.getsockname()[1]
+        server = subprocess.Popen(
+            [sys.executable, "-m", __name__, str(listener.fileno())],
+            cwd=Path(__file__).parents[2],
+            env=os.environ | settings,
+            pass_fds=[listener.fileno()],
+            stdin=subprocess.PIPE,
+            start_new_session=True,  # It must outlast Ctrl-C, to hear how the flow ended.
+        )
+    with server:
+        yield port
+
+
+def _serve(listener: socket.socket, *, private: bool) -> None:
+    import uvicorn
+    from prefect.server.api.server import create_app
+
+    app = create_app(ephemeral=private, webserver_only=private, final=True)
+    uvicorn.Server(uvicorn.Config(app, log_level="error")).run(sockets=[listener])
+
+
+def _end_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _serve(socket.socket(fileno=int(sys.argv[1])), private=True)

@@ -1,0 +1,14 @@
+from features.sample import Film
+from features.video import Video
+from tasks.base import named_task
+from textlapse.extract.cache import content_digest
+
+
+@named_task
+def film(planned: Film) -> None:
+    planned.write()
+
+
+@named_task
+def identify(video: Video) -> str:
+    return content_digest(video.path)

@@ -1,0 +1,9 @@
+from features import extractors
+from features.store import Store
+from features.video import Video
+from tasks.base import named_task
+
+
+@named_task
+def extract(video: Video, extractor: str, store: Store, device: str) -> None:
+    extractors.run(extractor, video, store, device)
