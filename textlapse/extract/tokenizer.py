@@ -14,14 +14,19 @@ _WORD = r"(?i)'s|'t|'re|'ve|'m|'ll|'d|\p{L}+|\p{N}|[^\s\p{L}\p{N}]+"
 def describe(vocabulary: dict[str, int], merge_ranks: Mapping[tuple[str, str], int]) -> str:
     """The text of a `tokenizer.json` with open_clip's tables."""
     merges = sorted(merge_ranks, key=merge_ranks.__getitem__)
-    tokenizer = Tokenizer(models.BPE(vocabulary, merges, end_of_word_suffix="</w>", byte_level=True))
-    tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(_WORD), "removed", invert=True)
+    tokenizer = Tokenizer(models.BPE(vocabulary, merges, end_of_word_suffix="</w>"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+        [
+            pre_tokenizers.Split(Regex(_WORD), "removed", invert=True),
+            pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False),
+        ]
+    )
     return tokenizer.to_str()
 
 
 class ClipTokenizer:
     def __init__(self, description: Path) -> None:
-        self._pieces = Tokenizer.from_file(description).compile()
+        self._pieces = Tokenizer.from_file(str(description))
 
     def __call__(self, text: str) -> list[int]:
         """The ids with their two markers, cut to the length that the model reads, and not padded."""
