@@ -78,8 +78,8 @@ def test_json_ld(read, data):
         f'<ol itemprop="recipeInstructions">{ITEMS}</ol>',
         "".join(f'<p itemprop="recipeInstructions">{text}</p>' for text in (A, B, C)),
         "".join(
-            f'<div itemprop="step" itemscope itemtype="https://schema.org/HowToStep"><b itemprop="name">Go</b>'
-            f'<span itemprop="text">{text}</span></div>'
+            f'<div itemprop="step" itemscope itemtype="https://schema.org/HowToStep">'
+            f'<b itemprop="name">Go</b><span itemprop="text">{text}</span></div>'
             for text in (A, B, C)
         ),
     ],
@@ -93,8 +93,10 @@ def test_microdata(read, inner):
     "article",
     [
         f"<p>We love it.</p><h2>Ingredients</h2><ul><li>2 onions</li></ul><h2>Method</h2><ol>{ITEMS}</ol>",
-        f"<p>{A}</p>\n<p>Sauté\n   the <em>mince</em>.</p><p hidden>Sign in.</p><p>{C}</p><script>go()</script>",
-        f"<p><b>Ingredients</b></p><p>2 onions<br>1 egg</p><p><b>Method</b></p><p>1. {A}<br>2. {B}<br>3. {C}</p>",
+        f"<p>{A}</p>\n<p>Sauté\n   the <em>mince</em>.</p><p hidden>Sign in.</p><p>{C}</p>"
+        "<script>go()</script>",
+        f"<p><b>Ingredients</b></p><p>2 onions<br>1 egg</p><p><b>Method</b></p>"
+        f"<p>1. {A}<br>2. {B}<br>3. {C}</p>",
         "".join(f"<h3>Step {n}</h3><img src=x><div>{text}</div>" for n, text in enumerate((A, B, C), 1)),
         "".join(f"<div><span>{n}</span><span>{text}</span></div>" for n, text in enumerate((A, B, C), 1)),
         "<ol>"
@@ -104,8 +106,8 @@ def test_microdata(read, inner):
 )
 @pytest.mark.parametrize("tag", ["article", 'div class="has-sidebar"'])
 def test_main_text(read, article, tag):
-    body = f'{MENU}<{tag}><h1>Lasagne</h1>{article}</{tag.split()[0]}>{COMMENTS}<p class="cookie">Accept all.</p>'
-    assert read(body) == STEPS
+    body = f"<{tag}><h1>Lasagne</h1>{article}</{tag.split()[0]}>"
+    assert read(f'{MENU}{body}{COMMENTS}<p class="cookie">Accept all.</p>') == STEPS
 
 
 def test_a_page_is_known_by_its_content(read):

@@ -49,9 +49,11 @@ def test_every_kind_of_list(marker, gap):
         f"---\ntitle: Lasagne\ntags:\n  - pasta\n---\n{NUMBERED}",
         f"# Lasagne\n\nMy mother made this every Sunday.\n\n{PROSE}",
         f"# Lasagne\n\nMake this on a Sunday.\n\n{NUMBERED}\nEnjoy!",
-        f"# Lasagne\n\n## Ingredients\n{BULLETED_SUPPLIES}\n## Method\n{NUMBERED}\n## Notes\n1. Freeze it.\n2. Eat it.",
+        f"# Lasagne\n\n## Ingredients\n{BULLETED_SUPPLIES}\n## Method\n{NUMBERED}\n"
+        "## Notes\n1. Freeze it.\n2. Eat it.",
         f"# Lasagne\n\n## Ingredients\n### Sauce\n{BULLETED_SUPPLIES}### Top\n- cheese\n## Cooking\n{PROSE}",
-        f"LASAGNE\nServes 4\nPrep time: 10 min\nINGREDIENTS\n{SUPPLIES}METHOD\n{A}\n{B}\n{C}\nNUTRITION\nFat 9 g",
+        f"LASAGNE\nServes 4\nPrep time: 10 min\nINGREDIENTS\n{SUPPLIES}METHOD\n{A}\n{B}\n{C}\n"
+        "NUTRITION\nFat 9 g",
         f"Lasagne\n\nIngredients:\n{SUPPLIES}\nFor the top:\n50 g cheese\n\n{PROSE}",
         f"Ingredients\n{SUPPLIES}{A}\n{B}\n{C}",
         f"**Ingredients**\n\n{BULLETED_SUPPLIES}\n{NUMBERED}",
@@ -69,10 +71,20 @@ def test_every_kind_of_list(marker, gap):
         f"## 1. Sauce\n1. {A}\n2. {B}\n## 2. Oven\n1. {C}",
         f"## Sauce\n{A}\n\n{B}\n## Oven\n{C}",
         f"- Sauce\n  - {A}\n  - {B}\n- Oven\n  - {C}",
-        f"1. {A}\n   > Tip: chill them first.\n2. {B}\n   ![the pan](pan.jpg)\n3. {C}\n<!-- draft -->\n```\nx\n```",
-        "1. **Chop** the [onions](https://example.com/a_(b)).[^1]\n2. _Brown_ the `mince`.\n3. Bake for&nbsp;<b>40</b>"
-        " minutes.\n\n[^1]: Red ones.",
+        f"1. {A}\n   > Tip: chill them first.\n2. {B}\n   ![the pan](pan.jpg)\n3. {C}\n"
+        "<!-- draft -->\n```\nx\n```",
+        "1. **Chop** the [onions](https://example.com/a_(b)).[^1]\n2. _Brown_ the `mince`.\n"
+        "3. Bake for&nbsp;<b>40</b> minutes.\n\n[^1]: Red ones.",
         f"| # | Do |\n|---|---|\n| 1 | {A} |\n| 2 | {B} |\n| 3 | {C} |",
+        f"- Ingredients\n  - mince\n  - onions\n- Steps\n  1. {A}\n  2. {B}\n  3. {C}",
+        f"2 cups flour\n1 tsp salt\n{A}\n{B}\n{C}",
+        f"## Preparation\n{A}\n## Frying\n{B}\n## Baking\n{C}\n## Our story\nIt began in 1950.",
+        f"## Tools\n- Drill\n- Saw\n## Build\n1. {A}\n2. {B}\n## Finishing\n- {C}",
+        f"1. {A}\n2. {B}\n\n{C}\n\nLeave a comment!",
+        f"Ingredients\n{SUPPLIES}\n{PROSE}\nNotes\nIt freezes well.",
+        f"Serves 4. {A} {B} {C} Enjoy!",
+        "1. Chop the onions. 2. Brown\nthe mince. 3. Bake for 40\nminutes.",
+        pytest.param(f"{NUMBERED}\n![](data:image/png;base64,{'A' * 600_000})", id="picture inside"),
         f"> 1. {A}\n> 2. {B}\n> 3. {C}",
         f"```\n{NUMBERED}```",
         f"\x1b[1mCh\u00adop the\u00a0onions.\x1b[0m\u2028Brown\u200b  the mince.\x07\n{C}",
@@ -96,6 +108,15 @@ def test_the_steps_a_person_would_read(text):
         ("Dogs\nBikes\nWaterfalls", ["Dogs", "Bikes", "Waterfalls"]),
         ("Dogs\n\nBikes\n\nWaterfalls", ["Dogs", "Bikes", "Waterfalls"]),
         ("- Animals\n  - dogs\n  - cats\n- bikes", ["dogs", "cats", "bikes"]),
+        (
+            "A man rides a bike\nA dog runs.\nA cat sits.",
+            ["A man rides a bike", "A dog runs.", "A cat sits."],
+        ),
+        ("1. The harbour\n2. A fountain\n\nLeave a comment!", ["The harbour", "A fountain"]),
+        (
+            "1. Cut the meat against the grain at the mark\n2. Fry",
+            ["Cut the meat against the grain at the mark", "Fry"],
+        ),
         ("# Dogs", ["Dogs"]),
         ("# Soup\n## Chop onions\n## Fry them", ["Chop onions", "Fry them"]),
         ("1. Mix:\n   - flour\n   - eggs\n2. Bake.", ["Mix: flour, eggs", "Bake."]),

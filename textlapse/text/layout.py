@@ -2,34 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from enum import Enum, auto
 
+from textlapse.text.blocks import LABEL_LEVEL, SECTION_LEVEL, Block, Kind
 from textlapse.text.markers import is_lettered, one_item_a_line, without_bullet, without_number
-from textlapse.text.wording import LINKING_WORDS, Section, is_aside, is_command, is_finished, section_named
+from textlapse.text.wording import (
+    LINKING_WORDS,
+    Section,
+    instructs,
+    is_aside,
+    is_command,
+    is_finished,
+    section_named,
+)
 from textlapse.text.wrapping import unwrap
-
-# Plain text has no heading levels. A usual section's name outranks any other label, and "######" both.
-SECTION_LEVEL = 7
-LABEL_LEVEL = 8
-
-
-class Kind(Enum):
-    HEADING = auto()
-    NUMBERED = auto()
-    BULLET = auto()
-    PROSE = auto()
-    ASIDE = auto()
-
-
-@dataclass
-class Block:
-    kind: Kind
-    text: str
-    indent: int = 0
-    level: int = 0
-    """Of a heading, from 1. A numbered block has one if it was written as a heading."""
-    follows_gap: bool = True
 
 
 def bare_lines(text: str) -> list[str]:
@@ -44,7 +29,7 @@ def bare_lines(text: str) -> list[str]:
     return lines if is_even and is_bare and not any(map(_marked, one_item_a_line(lines))) else []
 
 
-def blocks(text: str, clean: Callable[[str], str]) -> list[Block]:
+def blocks_of(text: str, clean: Callable[[str], str]) -> list[Block]:
     """The blocks of a text. `clean` takes the markup out of a line."""
     found: list[Block] = []
     runs = list(_runs(one_item_a_line(_content_lines(text))))
@@ -105,15 +90,12 @@ def _run_blocks(run: list[str], clean: Callable[[str], str], *, among_others: bo
         above = run[index - 1] if index else ""
         is_open = len(above) + 1 + len(text.split()[0]) > max(30, width * 0.9) and not is_finished(above)
         before_item = index + 1 < len(run) and _marked(run[index + 1].strip()) is not None
-        block = _marked(text)
-        if block and is_open and above.split()[-1] in LINKING_WORDS and re.match(r"\d\d+\.|\d\.$", text):
-            # A sentence that ends "to\n180. Then" has not started item 180.
-            block = block if found and above.split()[-1] in ("and", "or") else None
+        block = None if is_open and _is_stray_number(run, index) else _marked(text)
         if block is None and not (is_open and text[0].islower()):
             block = _labelled(text, clean)
         if block is not None:
             end_prose()
-            block.indent = _indent(line) + is_lettered(text)
+            block.indent = _indent(line) + is_lettered(text) / 2
             found.append(block)
             if block.kind is Kind.HEADING and block.level >= SECTION_LEVEL and (rest := _after_label(text)):
                 prose.append(rest)
@@ -125,10 +107,20 @@ def _run_blocks(run: list[str], clean: Callable[[str], str], *, among_others: bo
     return found
 
 
+def _is_stray_number(run: list[str], index: int) -> bool:
+    """Whether wrapping put a sentence's last number at the start of a line: "heat it to" / "180. Then"."""
+    if not (match := re.match(r"\s*(\d{1,4})\.(?:\s|$)", run[index])) or match[1] == "1":
+        return False
+    counts_on = any(f"{int(match[1]) - 1}." in line for line in run[max(0, index - 20) : index])
+    has_text = bool(run[index][match.end() :]) or any(
+        _marked(line.strip()) is None for line in run[index + 1 :][:1]
+    )
+    return not has_text or (not counts_on and run[index - 1].split()[-1] in LINKING_WORDS | {"mark"})
+
+
 def _indent(line: str) -> int:
     wide = line.expandtabs(4)
-    # Doubled, so that a lettered item can sit half a place inside the numbered one above it.
-    return 2 * (len(wide) - len(wide.lstrip()))
+    return len(wide) - len(wide.lstrip())
 
 
 def _continues(block: Block, line: str, *, is_open: bool, before_item: bool) -> bool:
@@ -142,7 +134,7 @@ def _continues(block: Block, line: str, *, is_open: bool, before_item: bool) -> 
         return True
     if _indent(line) > block.indent:
         return is_open or is_finished(block.text) or not text[0].isupper()
-    return is_open and (is_finished(text) or not before_item) and not is_command(text)
+    return is_open and (is_finished(text) or text[0].isdigit() or not before_item) and not is_command(text)
 
 
 def _marked(text: str) -> Block | None:
@@ -180,7 +172,7 @@ def _labelled(text: str, clean: Callable[[str], str]) -> Block | None:
     plain = clean(text)
     if _after_label(text):
         return Block(Kind.HEADING, plain.partition(":")[0], level=SECTION_LEVEL)
-    if is_aside(plain):
+    if is_aside(plain) and (":" in plain or not instructs(plain.partition(". ")[2])):
         return Block(Kind.ASIDE, text)
     if section_named(plain) and not is_finished(plain) and len(plain.split()) <= 6:
         return Block(Kind.HEADING, text, level=SECTION_LEVEL)

@@ -1,6 +1,7 @@
 """The numbers and bullets that people put before a step."""
 
 import re
+from itertools import groupby
 
 _NUMBER_WORDS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 _DASH = r"[\u2013\u2014-]"
@@ -41,14 +42,30 @@ def is_lettered(line: str) -> bool:
 
 
 def one_item_a_line(lines: list[str]) -> list[str]:
-    """Undo two ways of hiding a list: items run together, and numbers with nothing after them."""
-    lines = [part for line in lines for part in _run_together(line)]
+    """Undo two ways of hiding a list: items run together, and numbers with no mark after them."""
+    runs = (list(run) for _, run in groupby(lines, key=bool))
+    lines = [part for run in runs for line in _unwrapped_items(run) for part in _run_together(line)]
     bare = {at: m for at, line in enumerate(lines) if (m := re.match(r"\s*(\d+) +(?=[A-Z][a-z])", line))}
     # "1 Chop", "2 Fry", "3 Bake" count up, which "2 Eggs", "1 Onion" do not.
     if len(bare) > 2 and [int(m[1]) for m in bare.values()] == list(range(1, len(bare) + 1)):
         for at, match in bare.items():
             lines[at] = f"{match[1]}. {lines[at][match.end() :]}"
     return lines
+
+
+def _unwrapped_items(run: list[str]) -> list[str]:
+    """The items of a paragraph in which they were run together and then wrapped; else its lines."""
+    first = next((at for at, line in enumerate(run) if _INLINE_NUMBER.search(line)), len(run))
+    lines = [line.strip() for line in run[first:]]
+    if any(line[0] in "#*>|" or without_bullet(line) for line in lines if line):
+        return run
+    items = _run_together(" ".join(lines))
+    gained = sum(bool(_INLINE_NUMBER.match(item)) for item in items) - sum(
+        bool(_INLINE_NUMBER.match(line)) for line in lines
+    )
+    # One more item could be a number that ends a sentence, unless every item ends in a full stop.
+    is_sure = gained > 1 or (gained == 1 and all(item.endswith(".") for item in items))
+    return run[:first] + items if is_sure and all(map(without_number, items[1:])) and items[1:] else run
 
 
 def _run_together(line: str) -> list[str]:
@@ -67,8 +84,8 @@ def _run_together(line: str) -> list[str]:
         before = line[max(0, match.start() - 20) : match.start()].rstrip()
         repeated = index + 1 < len(numbers) and numbers[index + 1][0] == number
         # In "gas mark 2. 2. Bake" the second is the marker, and in "divide into 2. Roll" neither is.
-        is_value = match[3] and re.search(r"(?i)\b(?:at|by|for|in|into|mark|of|serves|step|to)$", before)
-        if repeated or (is_value and (not starts or len(numbers) == 2)):
+        is_value = match[3] and re.search(r"(?i)\b(?:at|by|for|into|mark|of|serves|step|to)$", before)
+        if repeated or match.end() == len(line) or (is_value and (not starts or len(numbers) == 2)):
             continue
         starts.append(match.start())
         wanted, style = wanted + 1, match.lastindex

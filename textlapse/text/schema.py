@@ -8,9 +8,11 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from textlapse.text.layout import Kind, blocks
+from textlapse.text.blocks import Kind
+from textlapse.text.layout import blocks_of
 from textlapse.text.markup import one_line, visible
-from textlapse.text.outline import joined, steps_of
+from textlapse.text.nesting import joined
+from textlapse.text.outline import steps_of
 from textlapse.text.splitting import has_words
 from textlapse.text.webpage import as_text
 
@@ -114,7 +116,7 @@ def _texts(value: object, by_id: dict[str, dict[str, Any]]) -> Iterator[str]:
             # Popped, so that a reference is followed once and a circle of them ends.
             thing = by_id.pop(str(entry.get("@id")), entry) if len(entry) == 1 else entry
             types = _types(thing.get("@type"))
-            inner = next(
+            inner: object = next(
                 (thing[key] for key in ("itemListElement", "item", *_STEP_KEYS) if thing.get(key)), []
             )
             parts = list(_texts(inner, by_id))
@@ -136,7 +138,7 @@ def _steps(markup: str, *, is_alone: bool) -> list[str]:
         markup = html.unescape(markup)
     # In a string with no tags, a line end is meant. Among tags it is only white space.
     page = LexborHTMLParser(markup if "<" in markup else markup.replace("\n", "<br>"))
-    found = blocks(visible(as_text(page.body)), one_line)
+    found = blocks_of(visible(as_text(page.body)), one_line)
     if is_alone or sum(block.kind is Kind.NUMBERED for block in found) > 1:
         return steps_of(found)
     step = ""

@@ -9,7 +9,7 @@ from textlapse.text.splitting import has_words, sentences
 
 # A saved page can carry its pictures inside it.
 _MAX_FILE_BYTES = 50_000_000
-_MAX_TEXT_CHARACTERS = 500 * limits.MAX_SENTENCES
+_MAX_TEXT_CHARACTERS = 250 * limits.MAX_SENTENCES
 _TOO_LONG = f"The text is longer than the limit of {limits.MAX_SENTENCES:,} sentences. Keep only the steps."
 
 
@@ -79,14 +79,16 @@ def _page_steps(markup: str) -> list[str]:
 
 
 def _text_steps(text: str, *, is_markdown: bool) -> list[str]:
-    from textlapse.text.layout import bare_lines, blocks
+    from textlapse.text.layout import bare_lines, blocks_of
     from textlapse.text.markup import one_line, visible, without_markdown
     from textlapse.text.outline import steps_of
 
+    # Word processors export Markdown with its pictures inside.
+    text = re.sub(r"data:image/[\w+]+;base64,[\w+/=]+", "picture", text)
     if len(text) > _MAX_TEXT_CHARACTERS or len(re.findall(r"\w.*", text)) > 5 * limits.MAX_SENTENCES:
         raise InputError(_TOO_LONG)
     text, clean = visible(text), without_markdown if is_markdown else one_line
-    return list(filter(has_words, map(clean, bare_lines(text)))) or steps_of(blocks(text, clean))
+    return list(filter(has_words, map(clean, bare_lines(text)))) or steps_of(blocks_of(text, clean))
 
 
 def _checked(steps: list[str]) -> tuple[str, ...]:

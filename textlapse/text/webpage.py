@@ -71,7 +71,7 @@ def as_text(root: LexborNode | None) -> str:
             elif tag == "br":
                 lines.append(indent)
             elif tag == "pre":
-                lines.extend(["", *node.text().splitlines(), ""] if node == root.first_child else [""])
+                lines.extend([""] if node.css_first("code") else ["", *node.text().splitlines(), ""])
             elif tag == "li":
                 start(indent + ("1. " if parent.tag == "ol" else "- "))
                 walk(node, indent + "    ")

@@ -45,7 +45,8 @@ _SECTION_NAMES = {
     Section.METHOD: r"(?:(?:cooking|recipe|step[- ]by[- ]step|assembly) )?(?:method|directions?|instructions?"
     r"|steps|procedure|process|preparation(?: steps| method)?)(?: for .*)?|step[- ]by[- ]step(?: guide)?"
     r"|what to do|how to(?: \w+ (?:it|them|this))?",
-    Section.SUPPLIES: r"(?:(?:\w+ )?ingredients?|(?:(?:required|special|kitchen) )?(?:tools|equipment|materials)"
+    Section.SUPPLIES: r"(?:(?:\w+ )?ingredients?"
+    r"|(?:(?:required|special|kitchen) )?(?:tools|equipment|materials)"
     r"|supplies|utensils|parts|hardware|requirements|prerequisites|(?:shopping|cut) list"
     r"|(?:(?:what|things|tools) )?you(?:'ll| will)? need)(?: (?:list|needed|required|used|for .*|and \w+))?",
     Section.ASIDE: r"(?:(?:recipe|cook's|chef's|top|pro|expert|helpful|additional|final|safety) )?"
@@ -66,7 +67,7 @@ _FACT = re.compile(
     r"|(?:author|by|category|course|cuisine|date|difficulty|keywords?|level|makes|n\.?b\.?|serves|tags|title"
     r"|yield|caution) ?:|(?:recipe|posted|written|photos?) by\b|adapted from\b|©|copyright\b"
     r"|(?-i:By [A-Z]\w+(?: [A-Z][\w.]*){0,2}$)|(?:published|updated|posted)(?: on|:| \w+ \d)"
-    r"|(?:jump to|print) recipe$|advertisement$",
+    r"|(?:jump to|print) recipe$|advertisement$|(?:enjoy|bon app.tit)\W*$",
     re.IGNORECASE,
 )
 
@@ -99,7 +100,10 @@ def is_command(text: str, *, plainly: bool = False) -> bool:
     "Roast chicken" may be a command or a dish; `plainly` asks for one like "Roast the chicken".
     """
     words = re.findall(r"[\w'-]+", text[:200].lower())
-    if words and words[0] in _CLAUSE_OPENERS:
+    if (
+        not _CLAUSE_OPENERS.isdisjoint(words[1:2] if words and words[0] in _OPENERS else words[:1])
+        and "," in text
+    ):
         return any(
             _starts_with_verb(re.findall(r"\w+", part), plainly) for part in text.lower().split(",")[1:4]
         )
@@ -111,7 +115,8 @@ def _starts_with_verb(words: list[str], plainly: bool) -> bool:
         words = words[1:]
     if not words or words[0] in LINKING_WORDS or not words[0][0].isalpha():
         return False
-    has_object = len(words) > 1 and words[1] in _DETERMINERS and not words[0].endswith(("ing", "ed", "'s"))
+    after = words[2:3] if words[1:2] and words[1] in ("down", "off", "out", "up") else words[1:2]
+    has_object = not _DETERMINERS.isdisjoint(after) and not re.search(r"(?:ing|ed|[^s]s)$", words[0])
     known = words[0].split("-")[0] in VERBS
     return has_object or (known and (not plainly or not LINKING_WORDS.isdisjoint(words[1:2])))
 
@@ -119,6 +124,12 @@ def _starts_with_verb(words: list[str], plainly: bool) -> bool:
 def instructs(text: str) -> bool:
     """Whether any sentence of a text is a command."""
     return any(is_command(sentence) for sentence in whole_sentences(text))
+
+
+def is_chat(text: str) -> bool:
+    """Whether a paragraph talks about the dish or the job, as an introduction does."""
+    about = r"(?i)^(?:an?|the|this|here|there)\b|\b(?:i|my|we|our|recipe|guide|tutorial|you'll|favou?rite)\b"
+    return bool(re.search(about, text)) and not is_command(text)
 
 
 def is_supply(text: str) -> bool:
