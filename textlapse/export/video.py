@@ -6,15 +6,14 @@ from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
 
-import numpy as np
-
 from textlapse import progress
 from textlapse.errors import InputError
+from textlapse.export.chapters import chapters
+from textlapse.export.frame_times import frame_times
 from textlapse.export.soundtrack import soundtrack
 from textlapse.limits import MAX_DURATION_S, MAX_SIDE_PX
 from textlapse.plans import Plan
-from textlapse.relevance import Floats
-from textlapse.video import Chapter, Picture, SoundReader, Source, probe_recording, read_frames, write_mp4
+from textlapse.video import Picture, SoundReader, Source, probe_recording, read_frames, write_mp4
 from textlapse.video.pictures import fit
 from textlapse.video.recording import edges_s
 from textlapse.video.sound import check_track
@@ -26,8 +25,6 @@ _FPS_RANGE = (Fraction(1, 10), 240)
 _CRF_RANGE = (1, 51)
 # A plan edited by hand may round the end of the video up.
 _OVERRUN_S = 0.5
-# MP4's chapter list gives a title one byte for its length.
-_TITLE_BYTES = 255
 
 
 def write_video(
@@ -50,10 +47,9 @@ def write_video(
     _check_plan(plan, recording)
     frame_size = output_size(recording, size)
     fps = Fraction(fps or output_fps(recording))
-    count = max(round(plan.length_s * fps), 1)
-    output_s = np.arange(count) / float(fps)
-    tolerance_s = _tolerance_s(plan, output_s, fps)
-    pictures = read_frames(recording, plan.source_time(output_s), size=frame_size, tolerance_s=tolerance_s)
+    time_s, tolerance_s = frame_times(plan, recording, fps)
+    count = len(time_s)
+    pictures = read_frames(recording, time_s, size=frame_size, tolerance_s=tolerance_s)
     with closing(pictures), closing(SoundReader(recording, audio_track)) as reader:
         write_mp4(
             target,
@@ -109,35 +105,6 @@ def output_fps(recording: Sequence[Source]) -> Fraction:
     return fps / math.ceil(fps / _FASTEST_DEFAULT_FPS)
 
 
-def chapters(plan: Plan, length_s: float) -> list[Chapter]:
-    """A chapter wherever a found step takes over. They cover the whole output, as MP4 requires."""
-    visits = sorted(
-        (round(float(start_s), 3), number)
-        for number, step in enumerate(plan.steps)
-        if step.found
-        for start_s, end_s in map(plan.output_time, step.spans)
-        if start_s < min(end_s, length_s - 0.001)
-    )
-    openings: list[tuple[float, int]] = []
-    for start_s, number in visits:
-        if not openings:
-            openings.append((0.0, number))
-        elif start_s > openings[-1][0]:
-            openings.append((start_s, number))
-    ends_s = [*(start_s for start_s, _ in openings[1:]), length_s]
-    return [
-        Chapter(_title(plan.steps[number].text), start_s, end_s)
-        for (start_s, number), end_s in zip(openings, ends_s, strict=False)
-    ]
-
-
-def _title(text: str) -> str:
-    line = " ".join(text.replace("\0", " ").split()).encode(errors="replace")
-    if len(line) <= _TITLE_BYTES:
-        return line.decode()
-    return line[: _TITLE_BYTES - 3].decode(errors="ignore") + "…"
-
-
 def _check_plan(plan: Plan, recording: Sequence[Source]) -> None:
     if not plan.segments:
         raise InputError("The plan has no segments: add one, or make the plan again.")
@@ -149,28 +116,6 @@ def _check_plan(plan: Plan, recording: Sequence[Source]) -> None:
         )
     if plan.length_s > MAX_DURATION_S:
         raise InputError(f"The plan's output lasts over {MAX_DURATION_S // 3600} hours: raise its speeds.")
-
-
-def _tolerance_s(plan: Plan, output_s: Floats, fps: Fraction) -> Floats:
-    """How far each frame may stray from its planned time to be cheaper to decode.
-
-    While the eye can follow motion from frame to frame, uneven hops show as judder, so a frame strays by
-    an eighth of a hop. From hops of a second there is no such motion, and it strays by half. It never
-    strays into what the plan cuts out, nor past the place of the frame beside it.
-    """
-    time_s = plan.source_time(output_s)
-    hop_s = plan.speed_at(output_s) / float(fps)
-    gaps_s = np.diff(time_s, prepend=-np.inf, append=np.inf)
-    tolerance_s = np.minimum.reduce(
-        [hop_s * np.interp(hop_s, [0.4, 1.0], [0.126, 0.5]), gaps_s[:-1] / 2, gaps_s[1:] / 2]
-    )
-    start_s, end_s = np.array([(segment.start, segment.end) for segment in plan.segments]).T
-    cut = start_s[1:] - end_s[:-1] > 1e-6
-    edge_s = np.sort(
-        np.concatenate([[-np.inf], start_s[:1], start_s[1:][cut], end_s[:-1][cut], end_s[-1:], [np.inf]])
-    )
-    after = np.searchsorted(edge_s, time_s)
-    return np.asarray(np.minimum.reduce([tolerance_s, edge_s[after] - time_s, time_s - edge_s[after - 1]]))
 
 
 def _with_progress(pictures: Iterable[Picture], count: int) -> Iterator[Picture]:

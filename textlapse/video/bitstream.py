@@ -11,6 +11,8 @@ LEAF = 4
 """No frame of the same temporal layer, or of a lower one, is predicted from this one."""
 HIDDEN = 8
 """Never shown: cut off by an edit list, or ahead of the first keyframe."""
+SECOND_FIELD = 16
+"""The other half of the interlaced frame that the packet before began."""
 
 # Parameter sets and notes come before the first slice, and are short.
 _SEARCHED_BYTES = 4096

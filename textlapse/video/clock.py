@@ -1,7 +1,7 @@
 """Turning a file's timestamps into seconds from its first shown frame, and measuring its frame rate."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -24,6 +24,42 @@ class Stretch:
     """What turns a timestamp into seconds from the first shown frame."""
 
 
+class Clock:
+    """Follows a stream's timestamps in file order, and closes up their jumps."""
+
+    def __init__(self, period_s: float, longest_step_s: float) -> None:
+        self._period_s = period_s
+        self._longest_step_s = longest_step_s
+        self._ended: list[Stretch] = []
+        self._first_byte = 0
+        self._first_s = self._shift_s = 0.0
+        self._latest_s: float | None = None
+        self._decode_s: float | None = None
+
+    def place(self, stamp_s: float | None, decode_s: float | None, byte: int | None) -> float:
+        """The next frame's time on a clock that never jumps. Its packet may lack any of the three."""
+        if stamp_s is None:
+            stamp_s = 0.0 if self._latest_s is None else self._latest_s + self._period_s
+        # Decoding times only ever rise, so they show a jump that reordering would hide.
+        step_s = 0 if decode_s is None or self._decode_s is None else decode_s - self._decode_s
+        if self._latest_s is None:
+            self._first_s = self._latest_s = stamp_s
+        elif not -self._period_s / 2 < step_s < self._longest_step_s:
+            self._ended.append(self._stretch())
+            self._shift_s += self._latest_s + self._period_s - stamp_s
+            self._first_byte, self._first_s, self._latest_s = byte or self._first_byte, stamp_s, stamp_s
+        self._latest_s = max(self._latest_s, stamp_s)
+        self._decode_s = self._decode_s if decode_s is None else decode_s
+        return stamp_s + self._shift_s
+
+    def stretches(self, zero_s: float) -> tuple[Stretch, ...]:
+        """The stretches so far, for a first shown frame that was placed at `zero_s`."""
+        return tuple(replace(part, shift_s=part.shift_s - zero_s) for part in (*self._ended, self._stretch()))
+
+    def _stretch(self) -> Stretch:
+        return Stretch(self._first_byte, self._first_s, self._latest_s or 0, self._shift_s)
+
+
 def shift_at(stretches: tuple[Stretch, ...], byte: int, stamp_s: float) -> float:
     """The shift for a packet of another stream, which may be stored a little to either side of a jump."""
     here = max(bisect_right(stretches, byte, key=lambda stretch: stretch.first_byte) - 1, 0)
@@ -44,7 +80,10 @@ def measure_rate(time_s: Floats, tick_s: float, claimed: Fraction) -> Fraction:
     usual_s = gaps_s[np.abs(gaps_s - typical_s) < 0.6 * typical_s]
     rate = float(1 / usual_s.mean())
     # Timestamps are rounded, to a millisecond in Matroska: too coarse to tell 29.97 from 30 in a short clip.
-    if claimed.denominator <= 1001 and abs(claimed / rate - 1) <= min(tick_s / usual_s.sum(), 0.002):
+    fits = abs(claimed / rate - 1) <= min(tick_s / usual_s.sum(), 0.002)
+    if fits and claimed in _USUAL_RATES:
         return claimed
     nearest = min(_USUAL_RATES, key=lambda usual: abs(usual - rate))
-    return nearest if abs(nearest / rate - 1) < 0.005 else 1 / Fraction(1 / rate).limit_denominator(1000)
+    if abs(nearest / rate - 1) < 0.005:
+        return nearest
+    return claimed if fits and claimed.denominator <= 1001 else 1 / Fraction(1 / rate).limit_denominator(1000)

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textlapse.errors import InputError
-from textlapse.video.bitstream import HIDDEN, KEY, LEAF, RESET
+from textlapse.video.bitstream import KEY, LEAF, RESET, SECOND_FIELD
 from textlapse.video.container import open_input, packets
-from textlapse.video.index import Index, Ints
+from textlapse.video.index import Ints
 from textlapse.video.source import Source
-from textlapse.video.threads import thread_count
+from textlapse.video.threads import stop_if_unwanted, thread_count
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +58,7 @@ def _needed_packets(source: Source, frames: Ints) -> NDArray[np.bool_]:
     key_packets = np.flatnonzero(index.role & KEY)
     group = np.searchsorted(key_packets, own, side="right") - 1
     # In an open group, a frame shown before its keyframe is predicted from the group before.
-    group -= _frame_numbers(index)[key_packets[group]] > frames
+    group -= index.frame[key_packets[group]] > frames
     first = key_packets[np.maximum(group, 0)]
     last = np.minimum(own + np.where(own == first, 0, index.unknown_reorder), len(index.role) - 1)
     changes = np.zeros(len(index.role) + 1, np.int32)
@@ -66,38 +66,37 @@ def _needed_packets(source: Source, frames: Ints) -> NDArray[np.bool_]:
     np.add.at(changes, last + 1, -1)
     needed: NDArray[np.bool_] = (np.cumsum(changes[:-1]) > 0) & (index.role & LEAF == 0)
     needed[own] = True
+    needed[1:] |= needed[:-1] & (index.role[1:] & SECOND_FIELD > 0)
     return needed
-
-
-def _frame_numbers(index: Index) -> Ints:
-    """Each packet's frame, or -1 if it is hidden."""
-    numbers = np.full(len(index.role), -1)
-    numbers[index.packet] = np.arange(len(index.packet))
-    return numbers
 
 
 def _decode_needed(source: Source, needed: NDArray[np.bool_], rough: bool) -> Iterator[tuple[int, Decoded]]:
     index = source.index
-    numbers = _frame_numbers(index)
     with open_input(source.path) as container:
         decoder = cast(av.VideoStream, container.streams[source.stream_index]).codec_context
-        decoder.thread_type = "AUTO"  # type: ignore[assignment]
+        decoder.thread_type = "AUTO"
         decoder.thread_count = thread_count()
         decoder.options = {"skip_loop_filter": "all"} if rough else {}
-        fed: deque[int] = deque()
+        number = -1
 
         def feed(packet: "av.Packet[Any] | None") -> Iterator[tuple[int, Decoded]]:
+            nonlocal number
             with suppress(av.FFmpegError):
                 for frame in decoder.decode(packet):
-                    origin = fed.popleft() if fed else frame.pts
+                    own = frame.pts if frame.pts is not None and 0 <= frame.pts < len(index.role) else None
+                    if own is None or (index.unknown_reorder and not index.role[own] & KEY):
+                        number += 1
+                    else:
+                        number = int(index.frame[own])
                     same = (frame.width, frame.height) == source.stored_size
                     aspect = source.pixel_aspect if same else decoder.sample_aspect_ratio or Fraction(1)
-                    if origin is not None and 0 <= origin < len(numbers) and numbers[origin] >= 0:
-                        yield int(numbers[origin]), Decoded(frame, aspect)
+                    if number >= 0:
+                        yield number, Decoded(frame, aspect)
 
         broken = False
         count = int(np.flatnonzero(needed)[-1]) + 1
         for place, packet in zip(range(count), packets(container, source.stream_index), strict=False):
+            stop_if_unwanted()
             role = int(index.role[place])
             if not needed[place]:
                 broken = broken or not role & LEAF
@@ -105,11 +104,8 @@ def _decode_needed(source: Source, needed: NDArray[np.bool_], rough: bool) -> It
             if broken and not role & RESET:
                 yield from feed(None)
                 decoder.flush_buffers()
-                fed.clear()
             broken = False
             # The decoder hands a packet's timestamp on to its frame, which makes it a label.
             packet.pts, packet.dts = place, None
-            if index.unknown_reorder and not role & HIDDEN:
-                fed.append(place)
             yield from feed(packet)
         yield from feed(None)

@@ -100,7 +100,7 @@ class SoundReader:
                 for frame in frames:
                     stamp_s = start_s if frame.pts is None else frame.pts * tick_s + shift_s
                     due = first + round(stamp_s * SAMPLE_RATE)
-                    frame_kind = frame.format.name, frame.layout.name, frame.sample_rate
+                    frame_kind = frame.format.name, frame.layout.name, frame.sample_rate, shift_s
                     if resampler is None or frame_kind != kind or abs(due - at) > _SLACK:
                         # Mono goes to both sides at full level, where FFmpeg's upmix would lower it.
                         layout = "mono" if frame.layout.nb_channels == 1 else "stereo"

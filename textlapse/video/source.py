@@ -9,12 +9,14 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import InputContainer
+from av.sidedata.sidedata import Type
 from av.stream import Disposition
 
 from textlapse.errors import InputError
 from textlapse.limits import MAX_DURATION_S, MAX_SIDE_PX
 from textlapse.video.container import open_input, packets
-from textlapse.video.index import Index, claimed_duration_s, scan, too_long
+from textlapse.video.index import Index
+from textlapse.video.scanning import claimed_duration_s, scan, too_long
 
 # A broadcast capture may start anywhere, so its first keyframe can be this many packets in.
 _PACKETS_TO_FIRST_FRAME = 2000
@@ -68,7 +70,7 @@ class Source:
 
     @cached_property
     def index(self) -> Index:
-        return scan(self.path, self.stream_index)
+        return scan(self.path, self.stream_index, self.interlaced)
 
 
 def probe(path: Path) -> Source:
@@ -151,7 +153,7 @@ def _check_size(path: Path, width: int, height: int) -> None:
 
 
 def _orientation(frame: av.VideoFrame) -> Orientation:
-    matrix = frame.side_data.get("DISPLAYMATRIX")
+    matrix = frame.side_data.get(Type.DISPLAYMATRIX)
     if matrix is None:
         return Orientation()
     # The matrix takes a stored point (x, y) to (a x + c y, b x + d y).

@@ -1,9 +1,10 @@
 """How many threads to use, and running one stage of work ahead of the next."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Generator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing
 from typing import TypeVar
 
@@ -11,6 +12,8 @@ T = TypeVar("T")
 
 # Each codec thread holds frames of its own, and past this many they add memory but little speed.
 _MOST_THREADS = 12
+
+_this_thread = threading.local()
 
 
 def thread_count() -> int:
@@ -23,11 +26,20 @@ def thread_count() -> int:
 def ahead(items: Generator[T], depth: int) -> Generator[T]:
     """Yield `items`, none of them None, while a thread makes up to `depth` more."""
     with closing(items):
-        worker = ThreadPoolExecutor(1, thread_name_prefix="textlapse-video")
+        unwanted = threading.Event()
+        worker = ThreadPoolExecutor(1, "textlapse-video", setattr, (_this_thread, "unwanted", unwanted))
         try:
             coming = deque(worker.submit(next, items, None) for _ in range(depth))
             while (item := coming.popleft().result()) is not None:
                 coming.append(worker.submit(next, items, None))
                 yield item
         finally:
+            unwanted.set()
             worker.shutdown(cancel_futures=True)
+
+
+def stop_if_unwanted() -> None:
+    """Called often by work that runs `ahead`, so that Ctrl-C need not wait for its next item."""
+    unwanted = getattr(_this_thread, "unwanted", None)
+    if unwanted and unwanted.is_set():
+        raise CancelledError

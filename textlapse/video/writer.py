@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from textlapse.errors import TextlapseError
 from textlapse.files import atomic
-from textlapse.video.pictures import BT709, Picture
+from textlapse.video.colour import BT709
+from textlapse.video.pictures import Picture
 from textlapse.video.sound import SAMPLE_RATE, Samples
 from textlapse.video.threads import thread_count
 
@@ -100,7 +101,7 @@ def _add_video(container: OutputContainer, size: tuple[int, int], fps: Fraction,
     encoder.color_range = ColorRange.MPEG
     # PyAV's default is slices, which are slower and compress worse. Frame threads wait on each other,
     # so x264 wants three for every two cores.
-    encoder.thread_type = "FRAME"  # type: ignore[assignment]
+    encoder.thread_type = "FRAME"
     encoder.thread_count = thread_count() * 3 // 2
     return stream
 
