@@ -1,0 +1,60 @@
+"""The hyperlapse style: MIFF's choice of frames, slower where the scorer found something, and always even."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from textlapse.export.video import output_fps
+from textlapse.extract.motion import Motion, measure_motion
+from textlapse.job import Job
+from textlapse.pace import miff
+from textlapse.pace.miff.path import Frames
+from textlapse.pace.miff.segmentation import SHORTEST_RUN_FRAMES, SHORTEST_RUN_S
+from textlapse.pace.target import Target
+from textlapse.plans import Segment
+from textlapse.relevance import Floats, Relevance
+from textlapse.video import Source
+from textlapse.video.recording import edges_s
+
+SPREAD = 3.0
+"""A hop further than this from the average, either way, reads as a stall or a leap."""
+
+
+def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+    motion = Motion.join([measure_motion(source) for source in job.recording], edges_s(job.recording))
+    return pace(job.recording, motion, relevance, target)
+
+
+def pace(
+    recording: tuple[Source, ...], motion: Motion, relevance: Relevance, target: Target
+) -> tuple[Segment, ...]:
+    fps = float(output_fps(recording))
+    starts_s = edges_s(recording)
+
+    def picture_at(time_s: Floats) -> Frames:
+        # A file's frame number stands still before the file starts and after it ends.
+        own = zip(recording, starts_s, strict=False)
+        numbers = (source.index.frame_at(time_s - at_s) + (time_s >= at_s) for source, at_s in own)
+        return np.asarray(sum(numbers))
+
+    return miff.compose(
+        _visited(relevance, fps), target, motion, fps=fps, spread=SPREAD, picture_at=picture_at
+    )
+
+
+def _visited(relevance: Relevance, fps: float) -> Relevance:
+    """The score, high within visits and zero elsewhere.
+
+    MIFF's thresholds find something in any uneven score, and drop what is brief; visits do neither.
+    """
+    time_s = np.arange(0, relevance.duration_s, 1 / fps)
+    width_s = max(SHORTEST_RUN_S, SHORTEST_RUN_FRAMES / fps) + 2 / fps
+    visited = np.zeros(len(time_s), bool)
+    for visit in relevance.visits:
+        middle_s = (visit.start_s + visit.end_s) / 2
+        start_s = min(visit.start_s, middle_s - width_s / 2, relevance.duration_s - width_s)
+        visited[slice(*np.searchsorted(time_s, [start_s, max(visit.end_s, max(start_s, 0) + width_s)]))] = (
+            True
+        )
+    score = np.interp(time_s, relevance.time_s, relevance.score)
+    return replace(relevance, time_s=time_s, score=visited * (2 + score) / 3)

@@ -1,0 +1,69 @@
+"""A score over time into the segments of a plan: levels, rates, a schedule, a path."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from textlapse.extract.motion import Motion
+from textlapse.pace.miff.path import Footage, Frames, shortest_path
+from textlapse.pace.miff.segmentation import levels
+from textlapse.pace.miff.speeds import rates
+from textlapse.pace.target import Target
+from textlapse.plans import Segment
+from textlapse.relevance import Floats, Relevance
+
+RAMP_S = 0.4
+"""Output seconds over which one rate gives way to the next."""
+
+
+def compose(
+    relevance: Relevance,
+    target: Target,
+    motion: Motion | None = None,
+    *,
+    fps: float = 30.0,
+    spread: float = math.inf,
+    picture_at: Callable[[Floats], Frames] | None = None,
+) -> tuple[Segment, ...]:
+    """Choose frames by `relevance.score` and, if it is given, by the camera's motion.
+
+    Args:
+        fps: The output's frame rate, and that of the grid on which frames are chosen.
+        spread: No hop is more than this many times longer or shorter than the average.
+        picture_at: Which picture is on screen at each time, so that none is chosen twice.
+    """
+    duration_s = relevance.duration_s
+    speed = duration_s / target.length_s
+    shortest = max(math.ceil(speed / spread - 1e-9), 1)
+    longest = math.floor(min(speed * spread, target.max_speed, duration_s * fps) + 1e-9)
+    if not shortest < speed < longest or target.length_s * fps < 3:
+        return (Segment(0.0, duration_s, speed),)
+    time_s = np.arange(math.ceil(duration_s * fps - 1e-6)) / fps
+    score = np.interp(time_s, relevance.time_s, relevance.score)
+    level = levels(score, fps)
+    rate = rates(level, speed, slowest=shortest, fastest=longest)
+    schedule = _schedule(rate[level], duration_s * fps, round(target.length_s * fps), round(RAMP_S * fps / 2))
+    footage = Footage(score, motion and motion.at(time_s), picture_at(time_s) if picture_at else None)
+    return segments_of(shortest_path(schedule, footage, shortest, longest), fps, duration_s, target.length_s)
+
+
+def segments_of(frames: Frames, fps: float, duration_s: float, length_s: float) -> tuple[Segment, ...]:
+    """A segment for each run of equal hops, and one that shows the last frame until `length_s` is up."""
+    hops = np.diff(frames)
+    firsts = np.flatnonzero(np.diff(hops, prepend=0))
+    edges_s = (frames[[*firsts, -1]] / fps).tolist()
+    speed = (duration_s - edges_s[-1]) / (length_s - len(hops) / fps)
+    edges_s.append(duration_s)
+    return tuple(map(Segment, edges_s, edges_s[1:], [*hops[firsts].astype(float).tolist(), float(speed)]))
+
+
+def _schedule(rate: Floats, span: float, count: int, reach: int) -> Floats:
+    """Where each of `count` output frames falls in a source `span` frames long, to a fraction."""
+    edges = np.linspace(0, span, len(rate) + 1)
+    places = np.interp(np.arange(count), np.append(0, np.cumsum(np.diff(edges) / rate)), edges)
+    window = np.hanning(2 * reach + 3)[1:-1]
+    # Mirrored ends keep the sum of the hops.
+    hops = np.convolve(np.pad(np.diff(places), reach, "symmetric"), window / window.sum(), "valid")
+    # Every output frame leaves a source frame for each of those after it.
+    return np.asarray(np.minimum(np.append(0, np.cumsum(hops)), np.arange(len(rate) - count, len(rate))))
