@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
@@ -33,11 +32,7 @@ class OpenVinoClip:
 
     @cached_property
     def _text_tower(self) -> tuple[ClipTokenizer, Network]:
-        # These two loads are most of a warm run, so they go side by side.
-        with ThreadPoolExecutor(1) as pool:
-            tokenizer = pool.submit(ClipTokenizer, *MODEL.files("tokenizer.json"))
-            tower = Network(MODEL, "text", parallel=False)
-        return tokenizer.result(), tower
+        return ClipTokenizer(*MODEL.files("tokenizer.json")), Network(MODEL, "text", parallel=False)
 
     @cached_property
     def _image_tower(self) -> Network:
