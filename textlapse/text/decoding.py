@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
 
 from textlapse.errors import InputError
 
@@ -14,7 +14,7 @@ _DOCUMENT_STARTS = {"%PDF-": "a PDF file", "{\\rtf": "an RTF file"}
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[BinaryIO]:
+def opened(path: Path) -> Iterator[BufferedReader]:
     """Open a user's file, and report any failure to read it as an `InputError`."""
     try:
         with path.open("rb") as file:

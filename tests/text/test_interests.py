@@ -1,0 +1,56 @@
+import pytest
+
+from textlapse.errors import InputError, TextlapseError
+from textlapse.text import language_model
+from textlapse.text.interests import LATEST_POSTS, find_interests
+from textlapse.text.visibility import visibility
+
+
+def test_nouns_of_positive_sentences_are_counted_as_lemmas():
+    posts = ["I love my dogs! The trains are awful.", "What a lovely dog", "The bus leaves at noon."]
+    assert find_interests(posts).counts == {"dog": 2}
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "I hate the buses but I love my bike",
+        "I don\u2019t like buses.\nGreat bike",
+        "I LOVE MY BIKE",
+        "Love it! #bikes",
+        "my bike 😍",
+    ],
+)
+def test_posts_as_people_write_them(post):
+    assert [interest.noun for interest in find_interests([post]).ranked] == ["bike"]
+
+
+def test_things_to_see_rank_above_everyday_words():
+    posts = ["Such a great day, the best time and a good idea"] * 9
+    posts += ["I love dogs"] * 4 + ["I enjoy my bike"] * 2 + ["I like the bus", "I hate the bus"] * 5
+    interests = find_interests(posts)
+    assert interests.counts == {"day": 9, "idea": 9, "time": 9, "bus": 5, "dog": 4, "bike": 2}
+    assert [(interest.noun, interest.count) for interest in interests.ranked] == [("dog", 4), ("bike", 2)]
+    assert interests.ranked[0].weight == 1 > interests.ranked[1].weight > 0
+
+
+def test_visibility_carries_over_to_words_it_was_not_shown():
+    assert min(visibility(["heron", "gnocchi", "lagoon", "trombone"])) > 0
+    assert visibility(["bureaucracy", "deadline", "optimism", "qzxwv"]) == [0, 0, 0, 0]
+
+
+def test_only_the_latest_posts_count():
+    posts = ["I love dogs", *["ok"] * (LATEST_POSTS - 1), "I love cats"]
+    assert find_interests(posts).counts == {"dog": 1}
+
+
+@pytest.mark.parametrize("posts", [[], ["I hate dogs"], ["What a great day"], ["J'aime les chiens"]])
+def test_posts_with_no_interest_get_a_plain_message(posts):
+    with pytest.raises(InputError, match=r"no interest.*--text"):
+        find_interests(posts)
+
+
+def test_a_missing_model_gets_its_command(monkeypatch):
+    monkeypatch.setattr(language_model, "MODEL", "en_core_web_absent")
+    with pytest.raises(TextlapseError, match="-m spacy download en_core_web_absent"):
+        language_model.require()

@@ -1,0 +1,97 @@
+"""A person's interests: the nouns of the positive sentences in their posts."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from textlapse import progress
+from textlapse.errors import InputError
+from textlapse.text import language_model
+from textlapse.text.sentiment import polarity
+from textlapse.text.splitting import sentences
+from textlapse.text.visibility import is_listed_as_visible, visibility
+
+LATEST_POSTS = 3000
+_MAX_POST_CHARACTERS = 5000
+
+
+@dataclass(frozen=True)
+class Interest:
+    noun: str
+    count: int
+    """How often it comes up in positive sentences."""
+    weight: float
+    """From 0 to 1, where the strongest interest has 1."""
+
+
+@dataclass(frozen=True)
+class Interests:
+    counts: dict[str, int]
+    """Every noun lemma of the positive sentences, commonest first."""
+    ranked: tuple[Interest, ...]
+    """The nouns that name something to see, strongest first. There is at least one."""
+
+
+def find_interests(posts: Sequence[str]) -> Interests:
+    """The interests in the first `LATEST_POSTS` of `posts`, which come latest first."""
+    language_model.require()
+    clauses = [clause for post in posts[:LATEST_POSTS] for clause in _clauses(post[:_MAX_POST_CHARACTERS])]
+    felt = [(_for_tagging(clause), sign) for clause in clauses if (sign := polarity(clause))]
+    liked, disliked = _nouns(felt)
+    nouns = sorted(liked, key=lambda noun: (-liked[noun], noun))
+    # Something that is grumbled about as often as it is praised is no interest.
+    weights = {
+        noun: seen * (liked[noun] - disliked[noun])
+        for noun, seen in zip(nouns, visibility(nouns), strict=True)
+        if seen and liked[noun] > disliked[noun]
+    }
+    if not weights:
+        raise InputError(
+            "The posts show no interest to look for: none speaks well, in English, of something that can be "
+            "seen. Say what you like with --text instead."
+        )
+    order = sorted(weights, key=lambda noun: -weights[noun])
+    ranked = tuple(Interest(noun, liked[noun], weights[noun] / weights[order[0]]) for noun in order)
+    return Interests({noun: liked[noun] for noun in nouns}, ranked)
+
+
+def _clauses(post: str) -> Iterator[str]:
+    """The parts of a post that each carry one feeling: "I hate traffic but love my bike" has two."""
+    # Hashtags after the last sentence are about that sentence.
+    post = re.sub(r"([.!?…\n][\s.!?…]*)((?:#\w+\s*)+)$", r", \2\1", post)
+    for line in post.splitlines():
+        for sentence in sentences(line):
+            yield from re.split(r"(?i) but ", re.sub(r"#(\w+)", _hashtag_words, sentence))
+
+
+def _hashtag_words(tag: re.Match[str]) -> str:
+    return _common_nouns_lowered(re.sub(r"(?<=[a-z])(?=[A-Z\d])|_", " ", tag[1])) + ","
+
+
+def _for_tagging(clause: str) -> str:
+    """The tagger takes shouted words for names, and emoji for nouns."""
+    if clause.istitle() or clause.isupper():
+        clause = _common_nouns_lowered(clause)
+    clause = re.sub(r"\b[A-Z]{3,}\b", lambda word: _common_nouns_lowered(word[0]), clause)
+    return " ".join(re.sub(r"[^\w\s.,!?;:'\u2019-]", " ", clause).split()).rstrip(",")
+
+
+def _common_nouns_lowered(text: str) -> str:
+    return re.sub(r"\w+", lambda word: word[0].lower() if is_listed_as_visible(word[0]) else word[0], text)
+
+
+def _nouns(felt: list[tuple[str, int]]) -> tuple[Counter[str], Counter[str]]:
+    """The noun lemmas of the positive clauses, and of the negative ones."""
+    liked: Counter[str] = Counter()
+    disliked: Counter[str] = Counter()
+    with progress.bar("Posts", len(felt)) as show:
+        for done, (clause, sign) in enumerate(
+            language_model.load().pipe(felt, as_tuples=True, batch_size=256)
+        ):
+            lemmas = (token.lemma_.lower() for token in clause if token.pos_ == "NOUN")
+            (liked if sign > 0 else disliked).update(
+                noun for noun in lemmas if noun.isalpha() and len(noun) > 1
+            )
+            show(done + 1)
+    return liked, disliked

@@ -1,0 +1,61 @@
+"""Reading a person's own posts. Their words never go into a message or a log."""
+
+import csv
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from textlapse.errors import InputError
+from textlapse.text import feeds, tables
+from textlapse.text.archives import post_files
+from textlapse.text.dates import latest_first
+from textlapse.text.decoding import decode
+from textlapse.text.markup import LINK, visible
+from textlapse.text.splitting import has_words
+
+_REPOST = re.compile(r"\W*RT:? @")
+# Bluesky shows links without their scheme. A full stop with no space after it ("dogs.cats") is no link.
+_BARE_LINK = r"[\w-]+(?:\.[\w-]+)*\.(?:[a-z]{2,6}/\S*|(?:com|org|net|io|social|app)\b)"
+_NOT_OWN = re.compile(rf"{LINK}|(?<![\w.+-])(?:[\w.+-]*@\w+(?:[.@-]\w+)*|{_BARE_LINK})")
+_FORMS = (
+    "Give an X archive or its tweets.js, a Mastodon outbox.json, a Bluesky feed, a CSV or one post a line."
+)
+
+
+def read_posts(path: Path) -> list[str]:
+    """The posts in an export, without reposts, links and mentions; latest first where they have dates."""
+    try:
+        dated = [post for data in post_files(path) for post in _posts(decode(data, str(path)), path)]
+    except (msgspec.DecodeError, csv.Error, RecursionError):
+        # The parser's own message may quote a post.
+        raise InputError(f"{str(path)!r} is cut short, damaged or of another form. {_FORMS}") from None
+    texts = (dated[index][1] for index in latest_first([date for date, _ in dated]))
+    posts = [own for text in texts if not _REPOST.match(text) and has_words(own := own_words(text))]
+    if not posts:
+        raise InputError(f"{str(path)!r} has no posts of your own in it. {_FORMS}")
+    return posts
+
+
+def own_words(post: str) -> str:
+    """A post without its links, mentions and addresses. Line ends stay, since they end sentences."""
+    lines = (" ".join(line.split()) for line in _NOT_OWN.sub("", visible(post)).splitlines())
+    return "\n".join(filter(None, lines))
+
+
+def _posts(text: str, path: Path) -> Iterator[feeds.Dated]:
+    start = text[:200].lstrip()
+    if script := re.match(r"window\.YTD\.(\w+)", start):
+        if script[1] not in ("tweet", "tweets"):
+            raise InputError(
+                f"{str(path)!r} is another part of an X archive. Give tweets.js or the whole zip."
+            )
+        return feeds.tweets(text)
+    if re.match(r'\[?\s*\{\s*"|\[\s*\]\s*$', start) or path.suffix.lower() in (".js", ".json"):
+        if '"orderedItems"' in text:
+            return feeds.toots(text)
+        return feeds.skeets(text) if re.search(r'"feed"\s*:\s*\[', text) else feeds.tweets(text)
+    if path.suffix.lower() in (".csv", ".tsv") or tables.has_header(text):
+        return tables.table_posts(text)
+    return (("", line) for line in text.splitlines())

@@ -1,0 +1,49 @@
+"""How surely a noun names something that a camera could be pointed at.
+
+Common nouns are listed in nouns.toml. For the rest, a ridge regression over word vectors learns from the lists.
+It only ever gives half marks: the model shares each vector among some thirty words, not all of them alike.
+"""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from textlapse.relevance import Floats
+from textlapse.text import language_model
+
+_RIDGE = 2.0
+# The regression aims at -1 and 1. Below this, too many of its guesses are wrong.
+_LEAST_SCORE = 0.4
+
+
+def visibility(nouns: Sequence[str]) -> list[float]:
+    """For each lemma: 1 for "dog", up to 0.5 for a rare word like it, and 0 for "idea" or "day"."""
+    lists = _lists()
+    examples = sorted(lists["visible"] | lists["unseen"])
+    labels = np.array([1.0 if word in lists["visible"] else -1.0 for word in examples])
+    known = _features(examples)
+    weights = np.linalg.solve(known.T @ known + _RIDGE * np.eye(known.shape[1]), known.T @ labels)
+    scores = _features(nouns) @ weights
+    guesses = np.where(scores >= _LEAST_SCORE, np.minimum(scores, 1) / 2, 0)
+    listed = dict.fromkeys(lists["unseen"] | lists["everyday"], 0.0) | dict.fromkeys(lists["visible"], 1.0)
+    return [listed.get(noun, float(guess)) for noun, guess in zip(nouns, guesses, strict=True)]
+
+
+def is_listed_as_visible(word: str) -> bool:
+    """Whether a word, singular or plural and in any case, is a common noun for something to see."""
+    return not _lists()["visible"].isdisjoint({word.lower(), word.lower().removesuffix("s")})
+
+
+@cache
+def _lists() -> dict[str, frozenset[str]]:
+    lists = tomllib.loads(files("textlapse.text").joinpath("nouns.toml").read_text(encoding="utf-8"))
+    return {name: frozenset(words.split()) for name, words in lists.items()}
+
+
+def _features(words: Sequence[str]) -> Floats:
+    """Each word's vector and a constant. A word with no vector has neither, and so scores 0."""
+    vectors = language_model.unit_vectors(words)
+    return np.column_stack([vectors, vectors.any(axis=1)])
