@@ -8,6 +8,7 @@ setup: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[all]"
+	$(BIN)/python scripts/install_spacy_model.py
 	touch $@
 
 demo: setup
