@@ -28,6 +28,5 @@ def frames() -> None:
     schema = pa.schema({"video": pa.string(), "cause": pa.string()})
     write_table(pa.Table.from_pylist(rows, schema), folder / "skipped.parquet")
     store.prune("frames", [*entries, folder / "skipped.parquet"])
-    say(
-        f"frames: {len(missing) - len(causes)} decoded, {len(entries) - len(missing)} kept, {len(causes)} skipped"
-    )
+    decoded, kept = len(missing) - len(causes), len(entries) - len(missing)
+    say(f"frames: {decoded} decoded, {kept} kept, {len(causes)} skipped")

@@ -1,6 +1,5 @@
 """The batch flow, and its summary."""
 
-from collections import Counter
 from pathlib import Path
 
 import pandas as pd
@@ -66,7 +65,5 @@ def _summarise(rows: list[dict[str, str]], folder: Path) -> None:
         print("\n".join("  ".join(map(str.ljust, cells, widths)).rstrip() for cells in shown))
     for video, cause in zip(failed.video, failed.cause, strict=True):
         say(f"Failed {video}: {cause}")
-    counts = Counter(table.status)
-    say(
-        f"batch: {counts['made']} made, {counts['kept']} kept, {counts['failed']} failed; see {folder / SUMMARY}"
-    )
+    counts = ", ".join(f"{(table.status == status).sum()} {status}" for status in ("made", "kept", "failed"))
+    say(f"batch: {counts}; see {folder / SUMMARY}")
