@@ -138,7 +138,7 @@ def test_mastodon_archives(tmp_path):
     ids=lambda value: value[:12] if value.isprintable() else "",
 )
 def test_messages_name_the_cause_and_quote_no_post(tmp_path, name, content, cause):
-    (tmp_path / name).write_text(content)
+    (tmp_path / name).write_text(content, "latin-1")
     with pytest.raises(InputError, match=cause) as raised:
         read_posts(tmp_path / name)
     assert "secret" not in str(raised.value).replace(str(tmp_path), "")

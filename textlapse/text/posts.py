@@ -20,7 +20,8 @@ _REPOST = re.compile(r"\W*RT:? @")
 _BARE_LINK = r"[\w-]+(?:\.[\w-]+)*\.(?:[a-z]{2,6}/\S*|(?:com|org|net|io|social|app)\b)"
 _NOT_OWN = re.compile(rf"{LINK}|(?<![\w.+-])(?:[\w.+-]*@\w+(?:[.@-]\w+)*|{_BARE_LINK})")
 _FORMS = (
-    "Give an X archive or its tweets.js, a Mastodon outbox.json, a Bluesky feed, a CSV or one post a line."
+    "Give an X archive or its tweets.js, a Mastodon outbox.json, a Bluesky feed, "
+    "a CSV with a text column, or one post a line."
 )
 
 

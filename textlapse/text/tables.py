@@ -9,8 +9,24 @@ from itertools import islice
 from textlapse.text.feeds import Dated
 
 # Names of columns, without case, spaces or punctuation, best first.
-_TEXT = ("fulltext", "tweettext", "posttext", "text", "content", "rawcontent", "tweet", "body", "message")
-_TEXT += ("caption", "post", "posts", "tweets", "status", "comment", "sharecommentary")
+_TEXT = (
+    "fulltext",
+    "tweettext",
+    "posttext",
+    "text",
+    "content",
+    "rawcontent",
+    "tweet",
+    "body",
+    "message",
+    "caption",
+    "post",
+    "posts",
+    "tweets",
+    "status",
+    "comment",
+    "sharecommentary",
+)
 _DATE = ("createdat", "date", "datetime", "timestamp", "published", "created", "posted", "postedat", "time")
 _REPOST = ("isretweet", "isrepost", "isreblog", "retweetedstatusid", "retweet", "repost", "reblog")
 _RECIPIENT = ("recipient", "recipientid", "recipientscreenname")

@@ -1,7 +1,8 @@
 """How surely a noun names something that a camera could be pointed at.
 
-Common nouns are listed in nouns.toml. For the rest, a ridge regression over word vectors learns from the lists.
-It only ever gives half marks: the model shares each vector among some thirty words, not all of them alike.
+Common nouns are listed in nouns.toml. For the rest, a ridge regression over word vectors learns from the
+lists. It gives half marks at most, since the model shares each vector among many words, and gives "car" the
+vector of "buy".
 """
 
 import tomllib
