@@ -53,15 +53,10 @@ def match_vectors(
     scenes = Scenes(embeddings, len(steps), settings)
     to_neutral = neutral @ frames.T
     offset = settings.neutral_weight * _soft_maximum(to_neutral)
-
-    def by_scene(cosines: Floats) -> Floats:
-        # A scene is judged by its better frames: the subject is seldom in view throughout.
-        return np.log(scenes.smooth(np.exp(settings.pooling * (cosines - offset)))) / settings.pooling
-
     # A step of several sentences is on screen when any of them is.
-    similarity = by_scene(np.stack([_soft_maximum(vectors @ frames.T) for vectors in step_vectors]))
+    similarity = np.stack([_soft_maximum(vectors @ frames.T) for vectors in step_vectors]) - offset
     # The more varied a recording, the better any sentence matches some part of it by chance.
-    chance = np.median(by_scene(to_neutral).max(axis=1))
+    chance = np.median(scenes.pool(to_neutral - offset).max(axis=1))
     generic = np.array([np.mean(vectors @ neutral.mean(axis=0)) for vectors in step_vectors])
     level = settings.present_level + settings.chance_weight * chance - settings.generic_weight * generic
     return locate(tuple(steps), similarity, level, scenes, settings)

@@ -20,13 +20,16 @@ def locate(
 ) -> Relevance:
     """`similarity[step, sample]` is on the scale of a CLIP cosine. At `level[step]` it says nothing."""
     is_subject = np.array([len(steps) == 1 or len(step.split()) <= SUBJECT_WORDS for step in steps])
-    presence = settings.present_gain * (similarity - level[:, None].astype(np.float32))
+    pooled = scenes.pool(similarity)
+    presence = settings.present_gain * (pooled - level[:, None].astype(np.float32))
     # A list of subjects is seldom in the order of the video; a list of actions usually is.
     order_prior = 0.01 if len(steps) == 1 else 0.8 - 0.6 * float(is_subject.mean())
-    log_odds = _where(similarity, scenes, settings) + presence.max(axis=1, keepdims=True)
+    log_odds = _where(pooled, scenes, settings) + presence.max(axis=1, keepdims=True)
     alignment = align(log_odds, scenes, order_prior, settings)
     is_subject &= not alignment.in_order
 
+    # Pooling spills a good match into the scenes beside it, so edges are taken from a plain mean.
+    similarity = scenes.smooth(similarity)
     # A subject may fill most of the recording, so its low cannot be taken from the recording alone.
     low = np.quantile(similarity, 0.25, axis=1)
     low = np.where(is_subject, np.minimum(low, level), low)[:, None].astype(np.float32)
@@ -50,6 +53,8 @@ def _where(similarity: Floats, scenes: Scenes, settings: Settings) -> Floats:
     """If a step is shown, the log of how much likelier each sample is than one picked at random."""
     spread = np.hypot(similarity.std(axis=1, keepdims=True), settings.spread_floor)
     lead = (similarity - similarity.max(axis=1, keepdims=True)) * settings.sharpness / spread
+    # When the view hardly changes, every sample matches about as well, and steps are where things happen.
+    lead += settings.activity * np.exp(-scenes.variety / settings.one_view) * scenes.activity()
     return np.asarray(lead - np.log(np.exp(lead) @ scenes.share.astype(np.float32))[:, None])
 
 

@@ -12,6 +12,7 @@ class Scenes:
         time_s, duration_s = embeddings.time_s, embeddings.duration_s
         self.time_s = time_s
         self.vectors = embeddings.vectors
+        self._pooling = settings.pooling
         self.edges_s = np.concatenate([[0.0], (time_s[1:] + time_s[:-1]) / 2, [duration_s]])
         """Each sample stands for the time between two of these."""
         self.share = np.maximum(np.diff(self.edges_s), 1e-3) / duration_s
@@ -48,6 +49,19 @@ class Scenes:
     def smooth(self, values: Floats) -> Floats:
         """For each sample, the mean of `values` over its scene."""
         return self.gather(values) / self.size
+
+    def pool(self, similarity: Floats) -> Floats:
+        """Like `smooth`, but leaning to a scene's better samples: a subject is seldom in view throughout."""
+        return np.log(self.smooth(np.exp(self._pooling * similarity))) / self._pooling
+
+    def activity(self) -> Floats:
+        """How much the picture is changing around each sample, from -1 (still) through 0 (as usual)."""
+        if len(self.time_s) < 3:
+            return np.zeros(len(self.time_s))
+        change = np.pad(np.sqrt(self._distance(1)), 1, mode="edge")
+        # A cut is a change on one side of a sample only.
+        lasting = np.minimum(change[1:], change[:-1])
+        return np.minimum(self.smooth(lasting) / max(float(lasting.mean()), 0.02), 2) - 1
 
     def _distance(self, lag: int) -> Floats:
         return np.asarray(np.maximum(1 - np.einsum("nd,nd->n", self.vectors[lag:], self.vectors[:-lag]), 0))

@@ -8,33 +8,37 @@ class Settings:
     # Similarity
     neutral_weight: float = 0.62
     """How much of a frame's likeness to neutral prompts is taken off its likeness to every step."""
-    scene_s: float = 9.0
+    scene_s: float = 8.0
     """Samples this near in time count as one scene..."""
-    scene_share: float = 0.26
+    scene_share: float = 0.23
     """...or, if that is less, this share of the recording's length per step..."""
-    scene_distance: float = 0.5
+    scene_distance: float = 0.63
     """...provided that they are within this share of the usual cosine distance between samples."""
     pooling: float = 50.0
     """Near 0 a scene is judged by the mean of its samples, and near infinity by the best."""
 
     # The log odds that a step is shown at all are a gain on its best similarity above a level.
-    present_gain: float = 71.0
-    present_level: float = 0.132
-    chance_weight: float = 0.8
+    present_gain: float = 85.0
+    present_level: float = 0.1455
+    chance_weight: float = 0.6
     """How far the level rises with what a typical neutral prompt reaches somewhere in the recording."""
-    generic_weight: float = 0.1
+    generic_weight: float = 0.092
     """How far it falls for a step that is itself like the neutral prompts, as a bare word is."""
-    found_above: float = 0.45
+    found_above: float = 0.5
     """A step less probable than this is reported as not found."""
 
     # Where it is shown
-    sharpness: float = 3.7
+    sharpness: float = 3.35
     """Log odds per standard deviation of a step's similarity."""
-    spread_floor: float = 0.007
+    spread_floor: float = 0.01
     """Keeps that deviation from magnifying noise."""
+    activity: float = 6.0
+    """Log odds for twice the usual rate of change, in a recording that shows one view..."""
+    one_view: float = 0.15
+    """...fading over this much cosine distance between its samples."""
     step_gap: float = 0.2
     """Steps in order lie at least this share of an even spacing apart..."""
-    same_place: float = 0.15
+    same_place: float = 0.12
     """...or, with this weight, describe the same thing."""
     rivalry: float = 0.65
     """How strongly a step in no order avoids a scene that another has claimed."""
@@ -42,7 +46,7 @@ class Settings:
     """0 puts a moment in the middle of its scene, and 1 on its best sample, even at the very edge."""
 
     # Visits, as heights between a step's low (0) and its best (1)
-    edge_height: float = 0.6
+    edge_height: float = 0.55
     subject_height: float = 0.6
     """What a subject must reach to count as having come back."""
     return_height: float = 0.9
