@@ -1,5 +1,6 @@
 """Progress bars on standard error. They show only inside `showing()`, and only on a terminal."""
 
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -30,5 +31,15 @@ def bar(label: str, total: float) -> Iterator[Callable[[float], object]]:
     from tqdm import tqdm
 
     layout = "{desc:<10} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
-    with tqdm(desc=label, total=total, bar_format=layout, leave=False, smoothing=0.05) as meter:
+    # Left to itself, tqdm draws nothing on a terminal that reports no size, as in many containers.
+    columns, rows = shutil.get_terminal_size()
+    with tqdm(
+        desc=label,
+        total=total,
+        bar_format=layout,
+        leave=False,
+        smoothing=0.05,
+        ncols=min(columns, 80),
+        nrows=rows,
+    ) as meter:
         yield lambda done: meter.update(min(done, total) - meter.n)

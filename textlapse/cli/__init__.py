@@ -2,6 +2,7 @@
 
 import io
 import logging
+import shlex
 import signal
 import sys
 from collections.abc import Sequence
@@ -47,16 +48,27 @@ def _run(verb: str, options: dict[str, Any]) -> str:
     from textlapse.summary import summarise
 
     if verb == "demo":
-        from textlapse.demo import write_demo
-
-        verb, options = (
-            "make",
-            {**write_demo(options.pop("folder"), options.get("overwrite", False)), **options},
-        )
+        verb, options = "make", _demo(**options)
     if verb == "plan":
         options.setdefault("output", api.default_output(options["videos"], "plan.json"))
     plan = {"make": api.make, "plan": api.plan, "render": api.render}[verb](**options)  # type: ignore[operator]
     return summarise(plan, Path(options.get("output") or api.default_output(plan.sources)))
+
+
+def _demo(folder: Path, overwrite: bool = False) -> dict[str, Any]:
+    """Write the sample video and its text, and return the options that shorten it."""
+    from textlapse.demo import TEXT, write_sample
+    from textlapse.outputs import check_output
+
+    video, text_file, output = paths = [folder / name for name in ("long.mp4", "steps.md", "short.mp4")]
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in paths:
+        check_output(path, [path.suffix], [], overwrite)
+    write_sample(video)
+    text_file.write_text(TEXT, encoding="utf-8")
+    command = ["make", video, "--text-file", text_file, "--length", "20s", "-o", output]
+    logging.getLogger(__name__).info("Now running: textlapse %s", shlex.join(map(str, command)))
+    return {"videos": [video], "output": output, "text_file": text_file, "length": 20, "overwrite": overwrite}
 
 
 def _say(message: str) -> None:

@@ -1,0 +1,192 @@
+"""The command and the three verbs, end to end on the real model."""
+
+import os
+import pty
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import av
+import numpy as np
+import pytest
+
+import textlapse
+from textlapse.cli import main
+from textlapse.demo import PHOTOS, write_sample
+from textlapse.extract.clip import load_clip
+
+COMMAND = [sys.executable, "-m", "textlapse"]
+RECIPE = f"# A day\n\n1. {PHOTOS['cat'].sentence}\n2. A red bus crosses a bridge.\n3. {PHOTOS['rocket'].sentence}\n"
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    video = tmp_path_factory.mktemp("sample") / "long.mp4"
+    write_sample(
+        video, photos=["bricks", "cat", "grass", "rocket", "gravel"], seconds_each=8, size=(320, 180), fps=12
+    )
+    return video
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, sample, monkeypatch):
+    shutil.copy(sample, tmp_path)
+    (tmp_path / "steps.md").write_text(RECIPE)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def run(line, *more):
+    return main([*line.split(), *more])
+
+
+def pictures(path):
+    with av.open(str(path)) as container:
+        return np.stack(
+            [f.to_ndarray(format="rgb24", width=224, height=224) for f in container.decode(video=0)]
+        )
+
+
+def test_make_spends_an_exact_length_on_the_steps_and_says_where_they_were(capsys):
+    assert run("make long.mp4 --text-file steps.md --length 0:07 -o short.mp4") == 0
+
+    shown = pictures("short.mp4")
+    assert len(shown) == 7 * 12
+    clip = load_clip()
+    names = ["cat", "rocket", "bricks", "grass", "gravel"]
+    seen = (clip.embed_images(shown[::3]) @ clip.embed_texts([PHOTOS[n].sentence for n in names]).T).argmax(
+        axis=1
+    )
+    assert np.mean(seen == 0) > 0.35
+    assert np.mean(seen == 1) > 0.35
+    with av.open("short.mp4") as container:
+        assert [chapter["metadata"]["title"] for chapter in container.chapters()] == [
+            PHOTOS["cat"].sentence,
+            PHOTOS["rocket"].sentence,
+        ]
+        assert max(np.abs(frame.to_ndarray()).max() for frame in container.decode(audio=0)) > 0.05
+
+    out, err = capsys.readouterr()
+    found, missing = out.split("Not found:")
+    assert "Wrote short.mp4: 0:40 into 0:07 (5.7x)." in found
+    assert "1. A tabby cat" in found
+    assert missing.strip() == "2. A red bus crosses a bridge."
+    assert err == ""
+
+
+def test_plan_then_render_gives_what_make_gives(folder):
+    textlapse.make("long.mp4", text="a cat", speed=8, size=90, fps=29.97)
+    assert run("plan long.mp4 --text", "a cat", "--speed", "8x") == 0
+    assert run("render long-plan.json --size 90p --fps 30000/1001 -o again.mp4") == 0
+    assert (folder / "again.mp4").read_bytes() == (folder / "long-short.mp4").read_bytes()
+
+
+def test_several_videos_are_one_recording():
+    shutil.copy("long.mp4", "more.mp4")
+    plan = textlapse.plan(["long.mp4", "more.mp4"], text="a cat", length="10s")
+    assert np.array(plan.steps[0].spans) == pytest.approx(np.array([[8, 16], [48, 56]]), abs=2)
+
+
+def test_when_nothing_matches_it_says_so_and_keeps_an_even_speed(capsys):
+    assert run("plan long.mp4 --speed 10 --text giraffes -o plan.json") == 0
+    assert "Nothing in the video matches the text, so it plays at an even speed." in capsys.readouterr().out
+    assert textlapse.read_plan("plan.json").segments == (textlapse.Segment(0, 40, 10),)
+
+
+def test_a_plans_text_cannot_drive_the_terminal(folder, capsys):
+    step = textlapse.Step("\x1b[2Jwiped\nline", True, ((0, 1),))
+    textlapse.write_plan(
+        textlapse.Plan((folder / "long.mp4",), (textlapse.Segment(0, 1, 1),), (step,)), "p.json"
+    )
+    assert run("render p.json") == 0
+    assert r"\x1b[2Jwiped line" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("make missing.mp4 --text cat --speed 4", "missing.mp4"),
+        ("make steps.md --text cat --speed 4", "steps.md"),
+        ("make long.mp4 --text-file missing.md --speed 4", "missing.md"),
+        ("make long.mp4 --text= --speed 4", "empty"),
+        ("make long.mp4 --text 猫が窓の外を見ている --speed 4", "English"),
+        ("make long.mp4 --text cat", "--length"),
+        ("make long.mp4 --text cat --length soon", "like 90"),
+        ("make long.mp4 --text cat --length 2m", "longer than the video"),
+        ("make long.mp4 --text cat --speed 30 --max-speed 25", "above --max-speed"),
+        ("make long.mp4 --text cat --speed 4 --fps 0", "frame rate"),
+        ("make long.mp4 --text cat --speed 4 --fps 1/0", "--fps"),
+        ("make long.mp4 --text cat --speed 4 -o ./long.mp4 --overwrite", "also an input"),
+        ("make long.mp4 --text cat --speed 4 -o taken.mp4", "--overwrite"),
+        ("make long.mp4 --text cat --speed 4 -o short.gif", ".mp4"),
+        ("make long.mp4 --text cat --speed 4 -o nowhere/short.mp4", "no folder"),
+        ("plan long.mp4 --text-file steps.md --speed 4 -o steps.md --overwrite", "also an input"),
+        ("render steps.md", "not valid JSON"),
+    ],
+)
+def test_bad_input_gets_one_line_before_any_analysis(folder, feature_cache, capsys, line, message):
+    (folder / "taken.mp4").write_text("precious")
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+
+    assert run(line) == 2
+
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert message in err
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+    assert not list(feature_cache.rglob("*.parquet"))
+
+
+@pytest.fixture
+def long_render(folder):
+    """A command that spends several seconds writing."""
+    textlapse.write_plan(textlapse.Plan((folder / "long.mp4",), (textlapse.Segment(0, 40, 1),)), "plan.json")
+    return [*COMMAND, "render", "plan.json", "--size", "1080", "--fps", "60", "-o", "short.mp4"]
+
+
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_stopped_run_leaves_nothing_behind(folder, long_render, stop, status):
+    before = set(folder.iterdir())
+    # A shell's background job inherits an ignored Ctrl-C.
+    restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    with subprocess.Popen(long_render, stderr=subprocess.PIPE, text=True, preexec_fn=restore) as process:
+        while set(folder.iterdir()) == before and process.poll() is None:
+            time.sleep(0.02)
+        process.send_signal(stop)
+        assert "Traceback" not in process.communicate()[1]
+    assert process.returncode == status
+    assert set(folder.iterdir()) == before
+
+
+def test_a_full_disk_gets_one_line_and_leaves_nothing_behind(folder, long_render):
+    before = set(folder.iterdir())
+    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))  # noqa: E731
+    result = subprocess.run(long_render, capture_output=True, text=True, preexec_fn=limit)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert set(folder.iterdir()) == before
+
+
+def test_a_terminal_shows_progress_with_time_left():
+    screen, terminal = pty.openpty()
+    line = [*COMMAND, "make", "long.mp4", "--text", "a cat", "--speed", "8"]
+    os.set_blocking(screen, False)
+    subprocess.run(line, stderr=terminal, stdout=subprocess.DEVNULL, check=True)
+    shown = os.read(screen, 1 << 16).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert "Render" in shown
+    assert "left" in shown
+
+
+def test_the_demo_needs_no_other_program_and_finds_every_step(folder):
+    result = subprocess.run(
+        [*COMMAND, "demo"], env={**os.environ, "PATH": ""}, capture_output=True, text=True
+    )
+    assert result.returncode == 0
+    assert "Found:" in result.stdout
+    assert "Not found" not in result.stdout
+    with av.open("textlapse-demo/short.mp4") as container:
+        assert container.streams.video[0].frames == 20 * 24

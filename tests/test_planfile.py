@@ -1,0 +1,85 @@
+import json
+import os
+from dataclasses import replace
+
+import pytest
+
+from textlapse import InputError, Plan, Segment, Step, read_plan, write_plan
+
+# Users keep such files: this one must open in every release.
+VERSION_1 = {
+    "version": 1,
+    "sources": ["pie.mp4"],
+    "segments": [{"start": 0, "end": 40, "speed": 20}, {"start": 50.0, "end": 55.0, "speed": 2.5}],
+    "steps": [{"text": "Sauté the leeks.", "found": True, "spans": [[50.0, 55.0]]}],
+    "relevance": {"time_s": [0.5, 1.5], "score": [0.25, 0.5]},
+}
+
+
+def saved(folder, encoding="utf-8", **changes):
+    path = folder / "plan.json"
+    text = json.dumps({**VERSION_1, **changes}, ensure_ascii=False, indent=2)
+    path.write_text(text, encoding=encoding, newline="\r\n")
+    return path
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_version_1_opens_however_an_editor_saved_it(tmp_path, encoding):
+    plan = read_plan(saved(tmp_path, encoding, my_own_note="ignored"))
+    assert plan.sources == (tmp_path / "pie.mp4",)
+    assert plan.segments == (Segment(0, 40, 20), Segment(50, 55, 2.5))
+    assert plan.steps == (Step("Sauté the leeks.", True, ((50, 55),)),)
+    assert plan.relevance.score == (0.25, 0.5)
+    assert plan.length_s == 4
+
+
+def test_times_map_both_ways_across_a_cut(tmp_path):
+    plan = read_plan(saved(tmp_path))
+    assert plan.source_time([0, 1, 2, 3]).tolist() == [0, 20, 50, 52.5]
+    assert plan.output_time([20, 45, 52.5, 99]).tolist() == [1, 2, 3, 4]
+
+
+def test_a_plan_survives_saving_whatever_its_file_names(tmp_path):
+    names = (tmp_path / 'a "b" é日本.mp4', tmp_path.parent / os.fsdecode(b"caf\xe9.mp4"))
+    plan = replace(read_plan(saved(tmp_path)), sources=names)
+    write_plan(plan, tmp_path / "again.json")
+    assert read_plan(tmp_path / "again.json") == plan
+
+
+def test_a_plan_moves_with_its_folder(tmp_path):
+    (tmp_path / "old").mkdir()
+    write_plan(Plan((tmp_path / "old/clips/a.mp4",), (Segment(0, 1, 1),)), tmp_path / "old/plan.json")
+    (tmp_path / "old").rename(tmp_path / "new")
+    assert read_plan(tmp_path / "new/plan.json").sources == (tmp_path / "new/clips/a.mp4",)
+
+
+def segments(*rows):
+    return {"segments": [dict(zip(("start", "end", "speed"), row, strict=False)) for row in rows]}
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"version": 2}, "needs a newer textlapse"),
+        ({"sources": []}, "at least one source"),
+        ({"sources": [3]}, r"sources\[0\]"),
+        (segments(), "one segment"),
+        (segments((0, 5)), r"missing required field `speed`.*segments\[0\]"),
+        (segments((0, 5, "2x")), r"segments\[0\].speed"),
+        (segments((0, 5, 0)), r"segments\[0\] has speed 0"),
+        (segments((0, 5, float("nan"))), "has speed nan"),
+        (segments((5, 5, 1)), "runs from 5 to 5"),
+        (segments((0, 5, 1), (4, 9, 1)), r"segments\[1\] starts at 4"),
+        ({"steps": [{"text": "a", "found": True, "spans": [[3, 1]]}]}, r"steps\[0\]"),
+    ],
+)
+def test_a_malformed_plan_is_refused_with_the_place(tmp_path, changes, message):
+    with pytest.raises(InputError, match=message):
+        read_plan(saved(tmp_path, **changes))
+
+
+@pytest.mark.parametrize("content", [b"", b'{"version": 1,}', b"\0\0\0 ftypisom\xff", b"[" * 9999, b"[1]"])
+def test_another_kind_of_file_is_refused(tmp_path, content):
+    (tmp_path / "plan.json").write_bytes(content)
+    with pytest.raises(InputError, match=r"not valid JSON|not a plan"):
+        read_plan(tmp_path / "plan.json")
