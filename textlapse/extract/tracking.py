@@ -22,6 +22,14 @@ _STILL_PX = 0.25
 _STILL_SHARE = 0.35
 """More of the picture than a logo, a clock or a bonnet takes up."""
 _CELLS = 6
+_LINK_CORNERS = 200
+_FIT_ROUNDS = 6
+_FIT_SCALE = 0.008
+# What a fit pays for stretch, shear and keystone. It settles them where the points are too close to.
+_DISTORTIONS = np.array([[1, 0, 0, 0, -1, 0, 0, 0], [0, 1, 0, 1, 0, 0, 0, 0], *np.eye(8)[6:]])
+_STIFFNESS = 0.05 * _DISTORTIONS.T @ _DISTORTIONS
+_MOST_CHANGE = 0.6
+"""A homography with an entry this far from the identity's is a chance match, or too big a hop to steady."""
 
 
 class Keypoints(NamedTuple):
@@ -39,6 +47,14 @@ def to_pixels(shape: tuple[int, ...]) -> Floats:
 def moved(homography: Floats, points: Floats) -> Floats:
     lifted = points @ homography[:, :2].T + homography[:, 2]
     return np.asarray(lifted[..., :2] / lifted[..., 2:])
+
+
+def looked_through(grey: Grey, homography: Floats) -> Grey:
+    """The picture whose pixel p is `grey`'s pixel `moved(homography, p)`."""
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpPerspective(
+        grey, homography, grey.shape[::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE
+    )
 
 
 def step(before: Grey, after: Grey, corners: int) -> tuple[float, float, float]:
@@ -75,6 +91,26 @@ def match(before: Keypoints, after: Keypoints) -> Floats | None:
     return homography if homography is not None and agree.sum() >= _FEWEST_POINTS else None
 
 
+def link(before: Grey, after: Grey, features: tuple[Keypoints, Keypoints]) -> Floats | None:
+    """The homography between frames that may be far apart, or None if they do not show the same place."""
+    if _is_still(*_follow(before, after, _LINK_CORNERS // 2, both_ways=False), before.shape):
+        return np.eye(3)
+    # Matching reaches across the picture but is coarse; tracking from there is good to a tenth of a pixel.
+    rough = match(*features)
+    rough = np.eye(3) if rough is None else rough
+    start, end = _follow(before, looked_through(after, rough), _LINK_CORNERS, both_ways=True)
+    end = moved(rough, end)
+    inside = ((end >= 0) & (end < before.shape[::-1])).all(axis=1)
+    if inside.sum() < _FEWEST_POINTS:
+        return None
+    own = np.linalg.inv(pixels := to_pixels(before.shape))
+    start, end = moved(own, start[inside]), moved(own, end[inside])
+    homography = _fit(start, end, own @ rough @ pixels)
+    agree = np.hypot(*(moved(homography, start) - end).T) < _FIT_SCALE
+    sound = agree.sum() >= _FEWEST_POINTS and np.abs(homography - np.eye(3)).max() < _MOST_CHANGE
+    return homography if sound else None
+
+
 def _follow(before: Grey, after: Grey, corners: int, *, both_ways: bool) -> tuple[Floats, Floats]:
     """Corners spread over one picture, and where they are in the other, in pixels."""
     spacing_px = 0.6 * np.sqrt(before.size / corners)
@@ -95,3 +131,22 @@ def _is_still(start: Floats, end: Floats, shape: tuple[int, ...]) -> bool:
     cell = (start * _CELLS // shape[1::-1]) @ (1, _CELLS)
     still = np.hypot(*(end - start).T) < _STILL_PX
     return bool(np.unique(cell[still]).size > _STILL_SHARE * np.unique(cell).size)
+
+
+def _fit(start: Floats, end: Floats, guess: Floats) -> Floats:
+    """The homography for the pairs of points, reweighted so that what moves by itself counts for little.
+
+    RANSAC would pick one plane of a deep scene, and another one for the next pair, and the picture would
+    jerk between them. This fit heeds every depth, so it changes smoothly.
+    """
+    (x, y), (u, v), one, zero = start.T, end.T, np.ones(len(start)), np.zeros(len(start))
+    terms = np.r_[
+        np.c_[x, y, one, zero, zero, zero, -u * x, -u * y], np.c_[zero, zero, zero, x, y, one, -v * x, -v * y]
+    ]
+    homography = guess
+    for _ in range(_FIT_ROUNDS):
+        miss = np.hypot(*(moved(homography, start) - end).T)
+        weighted = terms.T / np.tile(1 + (miss / _FIT_SCALE) ** 2, 2)
+        solution = np.linalg.solve(weighted @ terms + _STIFFNESS, weighted @ np.r_[u, v])
+        homography = np.append(solution, 1).reshape(3, 3)
+    return homography
