@@ -28,7 +28,7 @@ NARROWEST_S = 2.5
 """Source seconds. With little time to spend, a moment plays faster instead of becoming a stutter."""
 REST_SHARE = 0.3
 """In the second round, the time given to the rest of a step for each second added to its moment."""
-CONFIDENCE_POWER = 0.7
+CONFIDENCE_POWER = 2.0
 SPAN_POWER = 0.35
 
 

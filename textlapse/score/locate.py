@@ -65,7 +65,9 @@ def _best_moments(alignment: Alignment, scenes: Scenes, settings: Settings) -> l
     # The sum over a scene peaks at its middle, and the mean at its best-matching sample.
     merit = on_screen[found] / scenes.size**settings.off_centre
     samples = _best_in_order(merit) if alignment.in_order else merit.argmax(axis=1).tolist()
-    some_step = np.minimum(on_screen.sum(axis=0), 1)
+    # Soft scenes never gather all of a step's probability. This curve gives how often a moment is right.
+    odds = (on_screen.sum(axis=0) / settings.even_odds) ** 4
+    some_step = odds / (1 + odds)
     return [Moment(n, int(step), float(some_step[n])) for step, n in zip(found, samples, strict=True)]
 
 

@@ -44,6 +44,8 @@ class Settings:
     """How strongly a step in no order avoids a scene that another has claimed."""
     off_centre: float = 0.4
     """0 puts a moment in the middle of its scene, and 1 on its best sample, even at the very edge."""
+    even_odds: float = 0.3
+    """The probability gathered in a scene at which a moment there is as often wrong as right."""
 
     # Visits, as heights between a step's low (0) and its best (1)
     edge_height: float = 0.55
