@@ -138,3 +138,11 @@ def test_damaged_frames_are_stood_in_for_and_counted(tmp_path, caplog):
     assert shown[:45] == list(range(45))
     assert shown[72:] == list(range(72, 120))
     assert "of the 120 frames wanted would not decode" in caplog.text
+
+
+def test_new_codec_settings_count_even_if_their_keyframe_is_not_wanted(tmp_path):
+    first = media.numbered(tmp_path / "a.flv", X264, seconds=1)
+    second = media.numbered(tmp_path / "b.flv", f"{X264}:cabac=0 -s 256x128", seconds=2, first=30)
+    file_header_bytes = 13
+    first.write_bytes(first.read_bytes() + second.read_bytes()[file_header_bytes:])
+    assert media.numbers(read(first, [0, 2.8])) == [0, 84]

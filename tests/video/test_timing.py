@@ -1,6 +1,7 @@
 """Picture and sound come out at the times at which a player shows them, whatever the file's clock does."""
 
 import logging
+import wave
 
 import numpy as np
 import pytest
@@ -62,6 +63,17 @@ def test_the_picture_sets_the_length(tmp_path, seconds, beeps_s):
 def test_sound_that_starts_late_and_has_a_gap(tmp_path):
     gaps = "-af \"aselect='between(t,1,2)+gt(t,3)'\" -c:a pcm_s16le"
     check(media.numbered(tmp_path / "a.mkv", f"{BEEPS} {gaps}"), beeps_s=[1.5, 3.5])
+
+
+@pytest.mark.parametrize("channels", [4, 10])
+def test_a_recorder_with_many_unnamed_channels(tmp_path, channels):
+    samples = np.zeros((media.RATE, channels), np.int16)
+    samples[:, 0] = 8000 * np.sin(np.arange(media.RATE) * 2 * np.pi * 500 / media.RATE)
+    with wave.open(str(tmp_path / "a.wav"), "wb") as file:
+        file.setparams((channels, 2, media.RATE, 0, "NONE", ""))
+        file.writeframes(samples.tobytes())
+    path = media.make(tmp_path / "a.mkv", f"{PATTERN} -i {{}} -t 1 -c:a copy", tmp_path / "a.wav")
+    assert media.pitch_hz(media.sound(media.render(path))) == 500
 
 
 def test_an_edit_list_hides_the_frames_before_a_lossless_cut(tmp_path, caplog):

@@ -13,6 +13,8 @@ HIDDEN = 8
 """Never shown: cut off by an edit list, or ahead of the first keyframe."""
 SECOND_FIELD = 16
 """The other half of the interlaced frame that the packet before began."""
+SETUP = 32
+"""A keyframe that brings new codec settings, which all later frames need."""
 
 # Parameter sets and notes come before the first slice, and are short.
 _SEARCHED_BYTES = 4096

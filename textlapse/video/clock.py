@@ -40,6 +40,8 @@ class Clock:
         """The next frame's time on a clock that never jumps. Its packet may lack any of the three."""
         if stamp_s is None:
             stamp_s = 0.0 if self._latest_s is None else self._latest_s + self._period_s
+        elif decode_s is not None and abs(stamp_s - decode_s) > self._longest_step_s:
+            stamp_s = decode_s  # One of the two is damaged, and only this one is checked below.
         # Decoding times only ever rise, so they show a jump that reordering would hide.
         step_s = 0 if decode_s is None or self._decode_s is None else decode_s - self._decode_s
         if self._latest_s is None:

@@ -1,5 +1,6 @@
 """Opening a file, and nothing but that file, and reading the packets of one of its streams."""
 
+import logging
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ from av.container import InputContainer
 from av.stream import Discard
 
 from textlapse.errors import InputError
+
+log = logging.getLogger(__name__)
 
 # Formats that hold their own pictures. Playlists, manifests and scripts name other files and
 # addresses for FFmpeg to open, so they are left out.
@@ -55,14 +58,19 @@ def _check_file(path: Path) -> None:
         raise InputError(f"{path} is empty: use a complete copy of the video.")
 
 
-def packets(container: InputContainer, stream_index: int) -> Iterator["av.Packet[Any]"]:
-    """One stream's packets in file order, as far as the file can be read."""
+def packets(
+    container: InputContainer, stream_index: int, *, warn: bool = False
+) -> Iterator["av.Packet[Any]"]:
+    """A stream's packets in file order, as far as it can be read. `warn` tells if that is not all."""
     for stream in container.streams:
         stream.discard = Discard.default if stream.index == stream_index else Discard.all
+    byte = 0
     try:
         for packet in container.demux(container.streams[stream_index]):
             if packet.size:
+                byte = packet.pos or byte
                 yield packet
     except av.FFmpegError:
-        # The index reports what is missing, by comparing what was read with the header.
-        return
+        if warn:
+            share = 100 * byte / (container.size or 1)
+            log.warning("%s is damaged: using the first %.0f%% of the file.", container.name, share)

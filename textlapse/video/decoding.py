@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textlapse.errors import InputError
-from textlapse.video.bitstream import KEY, LEAF, RESET, SECOND_FIELD
+from textlapse.video.bitstream import KEY, LEAF, RESET, SECOND_FIELD, SETUP
 from textlapse.video.container import open_input, packets
 from textlapse.video.index import Ints
 from textlapse.video.source import Source
@@ -37,7 +37,7 @@ def decode(source: Source, frames: Ints, *, rough: bool = False) -> Iterator[Dec
     for number, decoded in _decode_needed(source, _needed_packets(source, frames), rough):
         while wanted and wanted[0] <= number:
             exact = wanted.popleft() == number
-            damaged += not exact
+            damaged += not exact or decoded.frame.is_corrupt
             yield decoded if exact else last or decoded
         last = decoded
     if last is None:
@@ -45,7 +45,7 @@ def decode(source: Source, frames: Ints, *, rough: bool = False) -> Iterator[Dec
         raise InputError(f"{source.path} cannot be decoded from {at_s:.1f} s on: use an undamaged copy.")
     if damaged := damaged + len(wanted):
         log.warning(
-            "%s is damaged: %d of the %d frames wanted would not decode, so their neighbours stand in.",
+            "%s is damaged: %d of the %d frames wanted would not decode whole, and are patched from others.",
             *(source.path, damaged, len(frames)),
         )
     for _ in wanted:
@@ -60,12 +60,17 @@ def _needed_packets(source: Source, frames: Ints) -> NDArray[np.bool_]:
     # In an open group, a frame shown before its keyframe is predicted from the group before.
     group -= index.frame[key_packets[group]] > frames
     first = key_packets[np.maximum(group, 0)]
-    last = np.minimum(own + np.where(own == first, 0, index.unknown_reorder), len(index.role) - 1)
+    last = own
+    if index.unknown_reorder:
+        # Counting up to a frame takes every frame that is shown before it.
+        reach = np.maximum.accumulate(index.packet)[frames] + index.unknown_reorder
+        last = np.where(own == first, own, np.minimum(reach, len(index.role) - 1))
     changes = np.zeros(len(index.role) + 1, np.int32)
     np.add.at(changes, first, 1)
     np.add.at(changes, last + 1, -1)
     needed: NDArray[np.bool_] = (np.cumsum(changes[:-1]) > 0) & (index.role & LEAF == 0)
     needed[own] = True
+    needed[: own.max()] |= index.role[: own.max()] & SETUP > 0
     needed[1:] |= needed[:-1] & (index.role[1:] & SECOND_FIELD > 0)
     return needed
 

@@ -86,7 +86,7 @@ def _kind(decoded: Decoded) -> _Kind:
     if frame.format.is_rgb or frame.format.has_palette:
         matrix, levels = RGB, ColorRange.JPEG
     elif grey:
-        matrix = BT709
+        matrix = BT601  # The scaler takes grey for this, whatever the tag.
     elif matrix not in _SCALABLE_MATRICES:
         high_definition = frame.width >= 1280 or frame.height > 576
         matrix = BT2020 if frame.color_trc in HDR_TRANSFERS else BT709 if high_definition else BT601

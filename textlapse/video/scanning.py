@@ -17,7 +17,7 @@ from textlapse.errors import InputError
 from textlapse.limits import MAX_DURATION_S
 from textlapse.relevance import Floats
 from textlapse.video import bitstream
-from textlapse.video.bitstream import HIDDEN, KEY, LEAF, RESET, SECOND_FIELD
+from textlapse.video.bitstream import HIDDEN, KEY, LEAF, RESET, SECOND_FIELD, SETUP
 from textlapse.video.clock import Clock, measure_rate
 from textlapse.video.container import open_input, packets
 from textlapse.video.index import Index
@@ -77,7 +77,7 @@ def _read_packets(
     times, roles, layers = array("d"), bytearray(), bytearray()
     last, half_done, cut_off = (-np.inf, 0.0), False, False
     with progress.bar("Reading", container.size or 1) as advance:
-        for packet in packets(container, stream.index):
+        for packet in packets(container, stream.index, warn=not claimed_duration_s(container, stream)):
             key, lasts_s = packet.is_keyframe, (packet.duration or 0) * tick_s
             role, layer = read_role(memoryview(packet), prefix_bytes, key) if read_role else (KEY * key, 0)
             if half_done and not role & RESET:
@@ -88,7 +88,8 @@ def _read_packets(
                 stamp_s = packet.pts * tick_s if packet.pts is not None and use_show_times else decode_s
                 time_s = clock.place(stamp_s, decode_s, packet.pos)
             times.append(time_s)
-            roles.append(role | HIDDEN * packet.is_discard)
+            new_settings = key and packet.has_sidedata("new_extradata")
+            roles.append(role | HIDDEN * packet.is_discard | SETUP * new_settings)
             layers.append(layer)
             cut_off = packet.is_corrupt
             if not roles[-1] & HIDDEN:
@@ -137,7 +138,7 @@ def _stores_show_times(container: InputContainer) -> bool:
 
 
 def _has(container: InputContainer, flag: Flags) -> bool:
-    return bool(cast(int, container.format.flags) & flag.value)
+    return bool(container.format.flags & cast(int, flag.value))
 
 
 def _claimed_rate(stream: av.VideoStream) -> Fraction:

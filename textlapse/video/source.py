@@ -1,5 +1,6 @@
 """What a video file is: a quick look at its header and first frame, and a closer one on demand."""
 
+import logging
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -17,6 +18,8 @@ from textlapse.limits import MAX_DURATION_S, MAX_SIDE_PX
 from textlapse.video.container import open_input, packets
 from textlapse.video.index import Index
 from textlapse.video.scanning import claimed_duration_s, scan, too_long
+
+log = logging.getLogger(__name__)
 
 # A broadcast capture may start anywhere, so its first keyframe can be this many packets in.
 _PACKETS_TO_FIRST_FRAME = 2000
@@ -89,7 +92,7 @@ def probe(path: Path) -> Source:
             pixel_aspect=stream.sample_aspect_ratio or Fraction(1),
             orientation=_orientation(frame),
             interlaced=bool(frame.interlaced_frame),
-            sound_tracks=tuple(_sound_track(sound) for sound in container.streams.audio),
+            sound_tracks=_sound_tracks(path, container),
         )
 
 
@@ -159,6 +162,14 @@ def _orientation(frame: av.VideoFrame) -> Orientation:
     # The matrix takes a stored point (x, y) to (a x + c y, b x + d y).
     a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
     return Orientation(True, c < 0, b < 0) if abs(b) > abs(a) else Orientation(False, a < 0, d < 0)
+
+
+def _sound_tracks(path: Path, container: InputContainer) -> tuple[SoundTrack, ...]:
+    # Phones store spatial sound, which has no decoder here, beside a stereo track.
+    readable = [stream for stream in container.streams.audio if stream.codec_context is not None]
+    if container.streams.audio and not readable:
+        log.warning("%s has sound in a codec that cannot be read, so it is taken as silent.", path)
+    return tuple(map(_sound_track, readable))
 
 
 def _sound_track(stream: av.AudioStream) -> SoundTrack:
