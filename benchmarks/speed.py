@@ -61,10 +61,8 @@ def measure(name: str, video: Path, scratch: Path) -> None:
         print(f"| {name} | | {ours.wall_s:.1f} s | | {ours.peak_mb:.0f} MB |", flush=True)
         return
     peer_s = blind_speed_up(video, case.speed, scratch / "blind.mp4").wall_s
-    print(
-        f"| {name} | {peer_s:.1f} s | {ours.wall_s:.1f} s | {ours.wall_s / peer_s:.2f} | {ours.peak_mb:.0f} MB |",
-        flush=True,
-    )
+    times = f"{peer_s:.1f} s | {ours.wall_s:.1f} s | {ours.wall_s / peer_s:.2f}"
+    print(f"| {name} | {times} | {ours.peak_mb:.0f} MB |", flush=True)
     if name == "10x":
         plan = ["plan", video, "--speed", 10, "-o", scratch / "plan.json", "--text"]
         plan_s = statistics.median(textlapse(*plan, text, cache=cache).wall_s for text in _NEW_TEXTS)

@@ -15,8 +15,9 @@ from typing import NamedTuple
 import numpy as np
 
 from features.store import Store
-from textlapse.evaluate.following import Span, gap_closed, measure
+from textlapse.evaluate.following import gap_closed, measure
 from textlapse.extract.embeddings import Embeddings
+from textlapse.intervals import Span
 from textlapse.pace import Target, fastforward
 from textlapse.plans import Plan
 from textlapse.relevance import Floats

@@ -1,5 +1,6 @@
 """The three verbs. Faults that the caller can act on are raised as TextlapseError."""
 
+import logging
 import os
 from collections.abc import Sequence
 from fractions import Fraction
@@ -12,7 +13,8 @@ from textlapse.errors import InputError
 from textlapse.export.video import check_options, write_video
 from textlapse.job import Job
 from textlapse.outputs import check_output
-from textlapse.pace.target import Target, check_request
+from textlapse.pace.marks import Marks, Stretches
+from textlapse.pace.target import check_request
 from textlapse.planfile import check_plan, read_plan, write_plan
 from textlapse.plans import Plan
 from textlapse.text import parse_steps, read_steps
@@ -21,6 +23,9 @@ from textlapse.video import Source, in_recording_order, probe_recording
 PathLike = str | os.PathLike[str]
 Videos = PathLike | Sequence[PathLike] | Sequence[Source]
 
+_log = logging.getLogger(__name__)
+
+_INTERESTS_NAMED = 8
 _VIDEO_SUFFIXES = (".mp4", ".m4v")
 
 
@@ -42,7 +47,9 @@ def make(
     recording = _probe(videos)
     paths = [source.path for source in recording]
     output = default_output(paths) if output is None else Path(output)
-    check_output(output, _VIDEO_SUFFIXES, [*paths, *_paths(planning.get("text_file"))], overwrite)
+    check_output(
+        output, _VIDEO_SUFFIXES, [*paths, *_paths(*map(planning.get, ("text_file", "posts")))], overwrite
+    )
     encoding = _encoding(size, fps, quality, audio_track)
     check_options(recording, **encoding)
     result = plan(recording, **planning)
@@ -56,9 +63,13 @@ def plan(
     *,
     text: str | None = None,
     text_file: PathLike | None = None,
+    posts: PathLike | None = None,
     length: float | str | None = None,
     speed: float | None = None,
     max_speed: float | None = None,
+    keep: Stretches = (),
+    drop: Stretches = (),
+    avoid: str | Sequence[str] = (),
     scorer: str | None = None,
     style: str = "fastforward",
     weights: PathLike | None = None,
@@ -70,21 +81,27 @@ def plan(
     Args:
         videos: One file, or several that make one recording.
         text: A phrase, or steps one a line. `text_file` is a text or Markdown file, or a saved web page.
+        posts: An export of a person's posts, whose interests stand in for a text.
         length: The output's length, as seconds or as "1:30". `speed` gives it as a speed-up instead.
         max_speed: The top speed; by default eight times the average.
+        keep: Stretches to play at normal speed, as "12:30-13:10" or (750, 790). `drop` leaves some out.
+        avoid: Phrases for what to hurry past.
     """
     length_s = parse_time(length) if isinstance(length, str) else length
     check_request(length_s, speed, max_speed)
     recording = _probe(videos)
-    inputs = [*(source.path for source in recording), *_paths(text_file)]
+    inputs = [*(source.path for source in recording), *_paths(text_file, posts)]
     if output is not None:
         check_output(Path(output), (".json",), inputs, overwrite)
-    steps = _steps(text, text_file)
-    job = methods.settle(
-        Job(recording, steps, None, scorer, style, Path(weights) if weights else None, device)
+    steps, concepts = _wishes(text, text_file, posts)
+    phrases = tuple(
+        step for part in ([avoid] if isinstance(avoid, str) else avoid) for step in parse_steps(part)
     )
-    target = Target.resolve(job.duration_s, length_s=length_s, speed=speed, max_speed=max_speed)
-    result = methods.run(job, target)
+    job = methods.settle(
+        Job(recording, steps, concepts, scorer, style, Path(weights) if weights else None, device, phrases)
+    )
+    marks = Marks.read(job.duration_s, keep, drop)
+    result = methods.run(job, marks.target(length_s, speed, max_speed), marks)
     if output is not None:
         write_plan(result, output)
     return result
@@ -133,12 +150,23 @@ def _paths(*names: object) -> list[Path]:
     return [Path(name) for name in names if isinstance(name, str | os.PathLike)]
 
 
-def _steps(text: str | None, text_file: PathLike | None) -> tuple[str, ...]:
-    if text is not None and text_file is not None:
-        raise InputError("Give --text or --text-file, not both.")
+def _wishes(
+    text: str | None, text_file: PathLike | None, posts: PathLike | None
+) -> tuple[tuple[str, ...], dict[str, int] | None]:
+    """A job's steps and, from posts, its concepts."""
+    if [text, text_file, posts].count(None) < 2:
+        raise InputError("Give only one of --text, --text-file and --posts.")
+    if posts is not None:
+        from textlapse.text.interests import find_interests
+        from textlapse.text.posts import read_posts
+
+        interests = find_interests(read_posts(Path(posts)))
+        chief = tuple(interest.noun for interest in interests.ranked[:_INTERESTS_NAMED])
+        _log.info("Interests found: %s.", ", ".join(chief))
+        return chief, interests.counts
     if text_file is not None:
-        return read_steps(Path(text_file))
-    return () if text is None else parse_steps(text)
+        return read_steps(Path(text_file)), None
+    return () if text is None else parse_steps(text), None
 
 
 def _encoding(

@@ -20,6 +20,7 @@ class Job:
     style: str = "fastforward"
     weights: Path | None = None
     device: str = "auto"
+    avoid: tuple[str, ...] = ()
 
     @cached_property
     def duration_s(self) -> float:

@@ -7,7 +7,9 @@ what it can before any long work. A module is imported only when chosen.
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -16,6 +18,7 @@ from textlapse.errors import InputError
 if TYPE_CHECKING:
     from textlapse.job import Job
     from textlapse.pace import Target
+    from textlapse.pace.marks import Marks
     from textlapse.plans import Plan
 
 SCORERS = {
@@ -52,21 +55,35 @@ def settle(job: Job) -> Job:
         raise InputError("The agent style needs a VDAN scorer. Leave out --scorer, or use vdan-t.")
     if job.weights and scorer in ("", "clip"):
         raise InputError("--weights is for a trained scorer. Name that with --scorer, or leave it out.")
-    for name in filter(None, (SCORERS.get(scorer), STYLES[job.style])):
+    for name in filter(None, (_scorer_module(job), STYLES[job.style])):
         if check := getattr(import_module(name), "check", None):
             check(job)
     return job
 
 
-def run(job: Job, target: Target) -> Plan:
+def _scorer_module(job: Job) -> str | None:
+    # A text asks for each of its steps; a person wants as much as possible of whatever they like.
+    if job.scorer == "clip" and job.concepts:
+        return "textlapse.score.personal"
+    return SCORERS.get(job.scorer or "")
+
+
+def run(job: Job, target: Target, marks: Marks) -> Plan:
     """Score and pace a settled job."""
+    from textlapse.pace.control import overlay
     from textlapse.plans import Plan
     from textlapse.relevance import Relevance
 
-    relevance = (
-        import_module(SCORERS[job.scorer]).score(job) if job.scorer else Relevance.even(job.duration_s)
-    )
-    segments = import_module(STYLES[job.style]).compose(job, relevance, target)
+    scorer = _scorer_module(job)
+    relevance = import_module(scorer).score(job) if scorer else Relevance.even(job.duration_s)
+    hurried = []
+    if job.avoid:
+        from textlapse.score.avoid import avoided
+
+        hurried = avoided(job.embeddings, job.avoid, relevance, job.device)
+    # A skim has no fast parts, so it leaves out what the other styles hurry.
+    fixed = marks.fixed(target, hurried, math.inf if job.style == "skim" else target.max_speed)
+    segments = overlay(partial(import_module(STYLES[job.style]).compose, job), relevance, target, fixed)
     plan = Plan.of(tuple(source.path for source in job.recording), segments, relevance)
     return replace(plan, steady=job.style == "hyperlapse")
 

@@ -66,12 +66,22 @@ def _add_planning(command: argparse.ArgumentParser) -> None:
     text = command.add_argument_group("what to slow down for").add_mutually_exclusive_group()
     text.add_argument("--text", help="a phrase, or steps one a line")
     text.add_argument("--text-file", type=Path, metavar="FILE", help="text, Markdown or a saved web page")
+    text.add_argument(
+        "--posts", type=Path, metavar="FILE", help="your posts: an X, Mastodon or Bluesky export"
+    )
 
     pace = command.add_argument_group("how short")
     length = pace.add_mutually_exclusive_group(required=True)
     length.add_argument("--length", metavar="TIME", help="of the result: 90, 90s, 2m or 1:30")
     length.add_argument("--speed", type=speed, metavar="N", help="the average speed-up")
     pace.add_argument("--max-speed", type=speed, metavar="N", help="default: 8 times the average")
+
+    control = command.add_argument_group("control (each may be repeated)")
+    control.add_argument(
+        "--keep", action="append", metavar="FROM-TO", help="play 12:30-13:10 at normal speed"
+    )
+    control.add_argument("--drop", action="append", metavar="FROM-TO", help="leave a stretch out")
+    control.add_argument("--avoid", action="append", metavar="TEXT", help="hurry past whatever matches")
 
     method = command.add_argument_group("method")
     method.add_argument("--scorer", choices=SCORERS, help="default: clip, or highlight with no text")

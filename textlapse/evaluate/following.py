@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textlapse.intervals import Span, total_s, union
 from textlapse.plans import Plan
-
-Span = tuple[float, float]
 
 FRAMES_PER_S = 30
 SLOWED_BELOW = 0.9
@@ -35,7 +34,7 @@ def measure(plan: Plan, spans: Sequence[Span], duration_s: float, max_speed: flo
     clipped = ((max(start, 0.0), min(end, duration_s)) for start, end in spans)
     spans = [(start, end) for start, end in clipped if end > start]
     labelled = union(spans)
-    labelled_s = sum(end - start for start, end in labelled)
+    labelled_s = total_s(labelled)
     length_s = plan.length_s
     speed = duration_s / length_s
 
@@ -63,16 +62,6 @@ def overall_performance(f1: float, output_speed: float, target_speed: float) -> 
     """Ramos et al.'s harmonic mean of F1 and speed-up accuracy, for a data set's means."""
     accuracy = math.exp(-0.5 * ((output_speed - target_speed) / (0.082 * target_speed)) ** 2)
     return 2 * f1 * accuracy / (f1 + accuracy) if f1 + accuracy else 0.0
-
-
-def union(spans: Sequence[Span]) -> list[Span]:
-    merged: list[Span] = []
-    for start, end in sorted(spans):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = (merged[-1][0], max(merged[-1][1], end))
-        else:
-            merged.append((start, end))
-    return merged
 
 
 def _longest_slow_s(plan: Plan, span: Span) -> float:

@@ -1,0 +1,82 @@
+"""What `--keep` and `--drop` ask for, checked against the recording and turned into fixed stretches."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from textlapse.clock import format_time, parse_time
+from textlapse.errors import InputError
+from textlapse.intervals import Span, total_s, union, without
+from textlapse.pace.target import Target
+from textlapse.plans import Segment
+
+Stretches = str | Iterable[str | Span]
+
+
+@dataclass(frozen=True)
+class Marks:
+    duration_s: float
+    keep: Sequence[Span]
+    drop: Sequence[Span]
+
+    @classmethod
+    def read(cls, duration_s: float, keep: Stretches, drop: Stretches) -> "Marks":
+        marks = cls(duration_s, _spans(keep, "--keep", duration_s), _spans(drop, "--drop", duration_s))
+        if both := without(marks.keep, without(marks.keep, marks.drop)):
+            start, end = map(format_time, both[0])
+            raise InputError(f"{start}-{end} is in both --keep and --drop. Take it out of one.")
+        return marks
+
+    @property
+    def free_s(self) -> float:
+        return self.duration_s - total_s([*self.keep, *self.drop])
+
+    def target(self, length_s: float | None, speed: float | None, max_speed: float | None) -> Target:
+        """The whole length, with a top speed that suits what the marks leave."""
+        if not self.keep and not self.drop:
+            return Target.resolve(self.duration_s, length_s=length_s, speed=speed, max_speed=max_speed)
+        length_s = Target.resolve(self.duration_s, length_s=length_s, speed=speed).length_s
+        kept_s = total_s(self.keep)
+        if length_s > kept_s + self.free_s + 0.001:
+            raise InputError(
+                f"--drop leaves {format_time(kept_s + self.free_s)}, less than the {format_time(length_s)} "
+                "asked for. Drop less, or ask for a shorter result."
+            )
+        if length_s < kept_s + min(self.free_s, 0.1) - 0.001:
+            raise InputError(
+                f"--keep takes {format_time(kept_s)} of the {format_time(length_s)} asked for, which leaves "
+                "no time for the rest. Keep less, or ask for a longer result."
+            )
+        if self.free_s < 0.001:
+            return Target(length_s, max(self.duration_s / length_s, 1))
+        rest = Target.resolve(self.free_s, length_s=length_s - kept_s, max_speed=max_speed)
+        return Target(length_s, rest.max_speed)
+
+    def fixed(self, target: Target, avoided: Sequence[Span], hurry: float) -> list[Segment]:
+        """The marks, and what they leave of `avoided` at the speed `hurry`, if the length allows."""
+        avoided = without(avoided, [*self.keep, *self.drop])
+        avoided_s = total_s(avoided)
+        unfilled_s = target.length_s - total_s(self.keep) - (self.free_s - avoided_s)
+        if unfilled_s > 0:
+            hurry = min(hurry, max(avoided_s / unfilled_s, 1))
+        speeds = ((self.keep, 1.0), (self.drop, math.inf), (avoided, hurry))
+        return [Segment(*span, speed) for spans, speed in speeds for span in spans]
+
+
+def _spans(stretches: Stretches, option: str, duration_s: float) -> list[Span]:
+    spans = []
+    for stretch in [stretches] if isinstance(stretches, str) else stretches:
+        start_s, end_s = _parse(stretch, option) if isinstance(stretch, str) else stretch
+        if not 0 <= start_s < end_s:
+            raise InputError(f"{option} {stretch} does not run forward. Write it like 12:30-13:10.")
+        if start_s >= duration_s:
+            raise InputError(f"{option} {stretch} starts after the video ends, at {format_time(duration_s)}.")
+        spans.append((float(start_s), min(float(end_s), duration_s)))
+    return union(spans)
+
+
+def _parse(text: str, option: str) -> Span:
+    start, dash, end = text.replace("\N{EN DASH}", "-").partition("-")
+    if not dash:
+        raise InputError(f"{option} needs a start and an end, like 12:30-13:10, not {text!r}.")
+    return parse_time(start), parse_time(end) if end.strip() else math.inf

@@ -1,0 +1,27 @@
+"""Where the things that a person wants hurried past are on screen."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from textlapse.extract.embeddings import Embeddings
+from textlapse.intervals import Span, without
+from textlapse.relevance import Relevance
+from textlapse.score import clip
+
+
+def avoided(embeddings: Embeddings, phrases: Sequence[str], wanted: Relevance, device: str) -> list[Span]:
+    """The visits of each phrase, less any part that looks more like the step being shown there."""
+    neutral = clip.neutral_vectors(device)
+    step_vectors = clip.embed_steps(wanted.steps, device) if wanted.steps else []
+    spans = []
+    for phrase, vectors in zip(phrases, clip.embed_steps(phrases, device), strict=True):
+        for visit in clip.match_vectors(embeddings, [phrase], [vectors], neutral).visits:
+            spared = []
+            for step in wanted.visits if wanted.steps else ():
+                shared = max(visit.start_s, step.start_s), min(visit.end_s, step.end_s)
+                view = embeddings.vectors[slice(*np.searchsorted(embeddings.time_s, shared))].sum(axis=0)
+                if shared[0] < shared[1] and max(step_vectors[step.step] @ view) > max(vectors @ view):
+                    spared.append(shared)
+            spans += without([(visit.start_s, visit.end_s)], spared)
+    return spans
