@@ -15,6 +15,7 @@ demo: setup
 	$(BIN)/textlapse demo --folder demo --overwrite
 
 test: setup
+	scripts/install_test_programs.sh
 	$(BIN)/pytest
 
 lint: setup

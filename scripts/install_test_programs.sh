@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# The tests make awkward videos with the ffmpeg program and open pages in Chromium. textlapse needs neither.
+set -euo pipefail
+
+missing=()
+for program in ffmpeg chromium; do
+  command -v "$program" >/dev/null || missing+=("$program")
+done
+((${#missing[@]})) || exit 0
+
+if ((EUID == 0)) && command -v apt-get >/dev/null; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >/dev/null
+elif [[ ${missing[0]} == ffmpeg ]]; then
+  echo "The tests need the ffmpeg program: run 'sudo apt-get install ffmpeg' or 'brew install ffmpeg'." >&2
+  exit 1
+else
+  echo "There is no chromium on PATH, so the browser tests will be skipped." >&2
+fi
