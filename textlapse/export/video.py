@@ -15,6 +15,7 @@ from textlapse.limits import MAX_DURATION_S, MAX_SIDE_PX
 from textlapse.plans import Plan
 from textlapse.video import Picture, SoundReader, Source, probe_recording, read_frames, write_mp4
 from textlapse.video.pictures import fit
+from textlapse.video.planes import from_planes, to_planes
 from textlapse.video.recording import edges_s
 from textlapse.video.sound import check_track
 
@@ -49,11 +50,11 @@ def write_video(
     fps = Fraction(fps or output_fps(recording))
     time_s, tolerance_s = frame_times(plan, recording, fps)
     count = len(time_s)
-    pictures = read_frames(recording, time_s, size=frame_size, tolerance_s=tolerance_s)
+    pictures = read_frames(recording, time_s, size=frame_size, tolerance_s=0 if plan.steady else tolerance_s)
     with closing(pictures), closing(SoundReader(recording, audio_track)) as reader:
         write_mp4(
             target,
-            _with_progress(pictures, count),
+            _with_progress(_steadied(pictures) if plan.steady else pictures, count),
             size=frame_size,
             fps=fps,
             crf=crf,
@@ -116,6 +117,12 @@ def _check_plan(plan: Plan, recording: Sequence[Source]) -> None:
         )
     if plan.length_s > MAX_DURATION_S:
         raise InputError(f"The plan's output lasts over {MAX_DURATION_S // 3600} hours: raise its speeds.")
+
+
+def _steadied(pictures: Iterable[Picture]) -> Iterator[Picture]:
+    from textlapse.export.steady import steadied
+
+    return map(from_planes, steadied(map(to_planes, pictures)))
 
 
 def _with_progress(pictures: Iterable[Picture], count: int) -> Iterator[Picture]:
