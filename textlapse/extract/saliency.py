@@ -1,6 +1,6 @@
 """Where the eye goes in each sampled frame: Hou and Zhang's spectral residual, drawn toward the centre."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from textlapse.extract import cache, embeddings
 from textlapse.extract.clip import Images
+from textlapse.relevance import Floats
 from textlapse.video import Source
 
 Map = NDArray[np.uint8]
@@ -41,5 +42,24 @@ def saliency_map(picture: Images) -> Map:
     return np.asarray(np.round(255 * heat / heat.max()), np.uint8)
 
 
-def saliency_of_video(source: Source, pictures: Iterable[Images], *, root: Path | None = None) -> Map:
-    raise NotImplementedError
+def map_video(
+    source: Source, *, root: Path | None = None, frames: Iterable[embeddings.Sample] | None = None
+) -> Map:
+    """A map for each sample of the video. `root` and `frames` are as for `embed_video`."""
+
+    def compute() -> cache.Features:
+        samples = embeddings.sample(source) if frames is None else frames
+        return table([(at_s, saliency_map(picture)) for at_s, picture in samples])
+
+    return cache.cached(source.path, EXTRACTOR, compute, root=root).columns["map"]
+
+
+def table(maps: Sequence[tuple[float, Map]]) -> cache.Features:
+    time_s, heat = zip(*maps, strict=True)
+    return cache.Features({"time_s": np.array(time_s), "map": np.stack(heat)})
+
+
+def inside(picture: NDArray[np.uint8], box: Floats) -> NDArray[np.uint8]:
+    """The part of a square map or picture in a box: left, top, right and bottom, from 0 to 1."""
+    left, top, right, bottom = (round(edge * len(picture)) for edge in box.tolist())
+    return picture[top:bottom, left:right]

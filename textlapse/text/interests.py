@@ -13,6 +13,7 @@ from textlapse.text.splitting import sentences
 from textlapse.text.visibility import is_listed_as_visible, visibility
 
 LATEST_POSTS = 3000
+_CHIEF = 8
 _MAX_POST_CHARACTERS = 5000
 
 
@@ -31,6 +32,15 @@ class Interests:
     """Every noun lemma of the positive sentences, commonest first."""
     ranked: tuple[Interest, ...]
     """The nouns that name something to see, strongest first. There is at least one."""
+
+    @property
+    def chief(self) -> tuple[str, ...]:
+        """The few that are named to the person."""
+        return tuple(interest.noun for interest in self.ranked[:_CHIEF])
+
+    @property
+    def weights(self) -> dict[str, float]:
+        return {interest.noun: interest.weight for interest in self.ranked}
 
 
 def find_interests(posts: Sequence[str]) -> Interests:

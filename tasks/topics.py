@@ -1,0 +1,25 @@
+from dataclasses import dataclass
+
+from features import virtual_users
+from features.virtual_users import User, Users
+from tasks.base import named_task
+from textlapse.score.topics import clusters
+
+
+@dataclass(frozen=True)
+class Clustering:
+    count: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.count} topics"
+
+
+@named_task
+def cluster(clustering: Clustering, seed: int) -> tuple[clusters.Topics, float]:
+    return clusters.fit(clustering.count, seed)
+
+
+@named_task
+def write_posts(user: User, settings: Users, seed: int) -> tuple[list[str], float]:
+    return virtual_users.write_posts(user, settings, seed)
