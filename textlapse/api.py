@@ -25,7 +25,6 @@ Videos = PathLike | Sequence[PathLike] | Sequence[Source]
 
 _log = logging.getLogger(__name__)
 
-_INTERESTS_NAMED = 8
 _VIDEO_SUFFIXES = (".mp4", ".m4v")
 
 
@@ -152,7 +151,7 @@ def _paths(*names: object) -> list[Path]:
 
 def _wishes(
     text: str | None, text_file: PathLike | None, posts: PathLike | None
-) -> tuple[tuple[str, ...], dict[str, int] | None]:
+) -> tuple[tuple[str, ...], dict[str, float] | None]:
     """A job's steps and, from posts, its concepts."""
     if [text, text_file, posts].count(None) < 2:
         raise InputError("Give only one of --text, --text-file and --posts.")
@@ -161,9 +160,8 @@ def _wishes(
         from textlapse.text.posts import read_posts
 
         interests = find_interests(read_posts(Path(posts)))
-        chief = tuple(interest.noun for interest in interests.ranked[:_INTERESTS_NAMED])
-        _log.info("Interests found: %s.", ", ".join(chief))
-        return chief, interests.counts
+        _log.info("Interests found: %s.", ", ".join(interests.chief))
+        return interests.chief, interests.weights
     if text_file is not None:
         return read_steps(Path(text_file)), None
     return () if text is None else parse_steps(text), None

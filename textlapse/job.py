@@ -14,8 +14,8 @@ class Job:
     recording: tuple[Source, ...]
     steps: tuple[str, ...] = ()
     """The text's steps or, from posts, the person's chief interests."""
-    concepts: Mapping[str, int] | None = None
-    """From posts only: every noun of their positive sentences, with its count."""
+    concepts: Mapping[str, float] | None = None
+    """From posts only: the weight of every interest, strongest first."""
     scorer: str | None = None
     style: str = "fastforward"
     weights: Path | None = None

@@ -6,9 +6,13 @@ from textlapse.text.interests import LATEST_POSTS, find_interests
 from textlapse.text.visibility import visibility
 
 
+def counts(posts):
+    return {interest.noun: interest.count for interest in find_interests(posts).ranked}
+
+
 def test_nouns_of_positive_sentences_are_counted_as_lemmas():
     posts = ["I love my dogs! The trains are awful.", "What a lovely dog", "The bus leaves at noon."]
-    assert find_interests(posts).counts == {"dog": 2}
+    assert counts(posts) == {"dog": 2}
 
 
 @pytest.mark.parametrize(
@@ -29,9 +33,8 @@ def test_things_to_see_rank_above_everyday_words():
     posts = ["Such a great day, the best time and a good idea"] * 9
     posts += ["I love dogs"] * 4 + ["I enjoy my bike"] * 2 + ["I like the bus", "I hate the bus"] * 5
     interests = find_interests(posts)
-    assert interests.counts == {"day": 9, "idea": 9, "time": 9, "bus": 5, "dog": 4, "bike": 2}
+    assert interests.weights == {"dog": 1, "bike": 0.5}
     assert [(interest.noun, interest.count) for interest in interests.ranked] == [("dog", 4), ("bike", 2)]
-    assert interests.ranked[0].weight == 1 > interests.ranked[1].weight > 0
 
 
 def test_visibility_carries_over_to_words_it_was_not_shown():
@@ -41,7 +44,7 @@ def test_visibility_carries_over_to_words_it_was_not_shown():
 
 def test_only_the_latest_posts_count():
     posts = ["I love dogs", *["ok"] * (LATEST_POSTS - 1), "I love cats"]
-    assert find_interests(posts).counts == {"dog": 1}
+    assert counts(posts) == {"dog": 1}
 
 
 @pytest.mark.parametrize("posts", [[], ["I hate dogs"], ["What a great day"], ["J'aime les chiens"]])

@@ -28,8 +28,6 @@ class Interest:
 
 @dataclass(frozen=True)
 class Interests:
-    counts: dict[str, int]
-    """Every noun lemma of the positive sentences, commonest first."""
     ranked: tuple[Interest, ...]
     """The nouns that name something to see, strongest first. There is at least one."""
 
@@ -63,7 +61,7 @@ def find_interests(posts: Sequence[str]) -> Interests:
         )
     order = sorted(weights, key=lambda noun: -weights[noun])
     ranked = tuple(Interest(noun, liked[noun], weights[noun] / weights[order[0]]) for noun in order)
-    return Interests({noun: liked[noun] for noun in nouns}, ranked)
+    return Interests(ranked)
 
 
 def _clauses(post: str) -> Iterator[str]:
