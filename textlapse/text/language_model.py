@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 MODEL = "en_core_web_md"
-_REQUIREMENTS = {"spacy": "spacy>=3.8,<3.9", "vaderSentiment": "vaderSentiment"}
+_REQUIREMENTS = {"sklearn": "scikit-learn", "spacy": "spacy>=3.8,<3.9", "vaderSentiment": "vaderSentiment"}
 
 
 def require() -> None:
