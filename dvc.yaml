@@ -29,6 +29,7 @@ stages:
       - features/frames.py
       - flows/frames.py
       - tasks/frames.py
+      - textlapse/extract/clip.py
       - textlapse/extract/embeddings.py
       - textlapse/video
     outs:
@@ -41,9 +42,11 @@ stages:
       - out/corpus/videos.parquet
       - out/frames
       - features/extractors
+      - features/frames.py
       - flows/features.py
       - tasks/features.py
       - textlapse/extract
+      - textlapse/video
     outs:
       - out/features: {persist: true}
 

@@ -1,7 +1,9 @@
 """python -m flows STAGE | ui | batch"""
 
 import argparse
+import signal
 import sys
+import threading
 from pathlib import Path
 
 from flows.batch import command
@@ -20,6 +22,13 @@ def main() -> int:
     ui.add_argument("--port", type=int, default=4200)
     command.add_arguments(commands.add_parser("batch", help="shorten a folder of videos, or a CSV of jobs"))
     arguments = parser.parse_args()
+    interrupted = threading.Event()
+
+    def interrupt(*_: object) -> None:
+        interrupted.set()
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
     try:
         if arguments.command == "ui":
             server.serve_ui(arguments.port)
@@ -34,8 +43,11 @@ def main() -> int:
     except TextlapseError as fault:
         print(printable(f"{arguments.command}: {fault}"), file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
-        return 130
+    except BaseException:
+        # Ctrl-C can land inside a library that reports it as a fault of its own.
+        if interrupted.is_set():
+            return 130
+        raise
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ def limit_workers(tasks: int) -> None:
         sizing["workers"] = max(min(sizing["workers"], tasks), 1)
 
 
-def local_cluster(workers: int) -> SpecCluster:
+def local_cluster(workers: int, cards: list[str] | None = None) -> SpecCluster:
     """Worker processes that run one task at a time and share out the cores and the cards."""
     threads = str(max(CPU_COUNT // workers, 1))
     dask.config.set({f"distributed.nanny.pre-spawn-environ.{name}": threads for name in _THREAD_VARIABLES})
@@ -59,7 +59,7 @@ def local_cluster(workers: int) -> SpecCluster:
     try:
         return SpecCluster(
             scheduler={"cls": Scheduler, "options": {**_LOOPBACK, "port": 0}},
-            workers=worker_specs(workers, _cards()),
+            workers=_worker_specs(workers, _cards() if cards is None else cards),
             silence_logs=logging.CRITICAL,
         )
     finally:
@@ -68,7 +68,7 @@ def local_cluster(workers: int) -> SpecCluster:
         os.environ.update(before)
 
 
-def worker_specs(workers: int, cards: list[str]) -> dict[str, dict[str, Any]]:
+def _worker_specs(workers: int, cards: list[str]) -> dict[str, dict[str, Any]]:
     """The first workers get a card each, and the rest see none."""
     return {
         f"worker-{index}": {

@@ -37,7 +37,7 @@ def connected() -> Iterator[None]:
         os.environ["PREFECT_API_URL"] = _api_url(port)
         yield
     else:
-        with _private_server() as port:
+        with private_server() as port:
             os.environ["PREFECT_API_URL"] = _api_url(port)
             os.environ["PREFECT_LOGGING_TO_API_ENABLED"] = "false"
             yield
@@ -74,7 +74,7 @@ def _ui_port() -> int | None:
 
 
 @contextmanager
-def _private_server() -> Iterator[int]:
+def private_server() -> Iterator[int]:
     """Unlike Prefect's temporary server, this one starts while the flow imports, and records no events.
 
     The port listens from the start, so the flow's first request waits in its queue.
