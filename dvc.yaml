@@ -45,10 +45,29 @@ stages:
       - features/frames.py
       - flows/features.py
       - tasks/features.py
+      - textlapse/evaluate/faces.py
       - textlapse/extract
       - textlapse/video
     outs:
       - out/features: {persist: true}
+
+  topics:
+    cmd: ${flow} topics
+    params: [topics, seed]
+    deps:
+      - out/corpus/captions.parquet
+      - out/corpus/videos.parquet
+      - features/topics.py
+      - features/virtual_users.py
+      - flows/topics.py
+      - tasks/topics.py
+      - textlapse/score/topics/clusters.py
+      - textlapse/text/language_model.py
+    outs: [out/topics]
+    metrics:
+      - out/metrics/topics.json: {cache: false}
+    plots:
+      - out/metrics/elbow.csv: {cache: false, x: k, y: distortion}
 
   evaluate:
     cmd: ${flow} evaluate
@@ -56,6 +75,7 @@ stages:
     deps:
       - out/corpus
       - out/features
+      - out/topics
       - features
       - flows/evaluate.py
       - tasks/evaluate.py
@@ -74,6 +94,9 @@ stages:
       - out/evaluate
       - out/features
       - out/metrics/corpus.json
+      - out/metrics/elbow.csv
+      - out/metrics/topics.json
+      - out/topics
       - features
       - flows/report.py
       - tasks/shorten.py

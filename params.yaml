@@ -12,15 +12,34 @@ corpus:
   skip: []
 
 features:
-  extractors: [embeddings]
+  extractors: [embeddings, saliency, regions, faces]
+
+topics:
+  k: 8192
+  elbow: [2, 128, 512, 1024, 2048, 4096, 8192, 16384]
+  users:
+    interests: {animals: 13, vehicles: 9, food: 16, sports: 3, beauty: 18}
+    posts: 1000
+    units: 128
+    epochs: 40
+    temperature: 0.8
 
 evaluate:
   resamples: 10000
   suites:
     following:
-      methods: [uniform, clip+fastforward]
+      methods: [uniform, clip+fastforward, topics+fastforward]
       max_speed: 25
       speeds: {programmes: 12, youcook2: 12, coin: 16, charades_sta: 4, own: 10}
+    person:
+      methods: [uniform, msh, faces+miff, topics+miff, topics+fastforward, clip+fastforward]
+      speed: 10
+      max_speed: 80
+      programmes: 10
+      liking: 100
+      everyday: 400
+      complaints: 30
+      walks: "*_walk"
     labels:
       speed: 12
       max_speed: 25

@@ -6,13 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
+from features.footage import footage
 from features.store import Store
+from features.topics import stored_topics
 from textlapse.errors import InputError
 from textlapse.extract.embeddings import Embeddings
 from textlapse.pace import Target, fastforward
 from textlapse.plans import Plan, Segment
 from textlapse.relevance import Relevance
-from textlapse.score import clip
+from textlapse.score import clip, topics
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,11 @@ def clip_score(recording: Recording) -> Relevance:
     return clip.match(recording.embeddings, recording.steps, recording.device)
 
 
+def topics_score(recording: Recording) -> Relevance:
+    seen = footage(recording.store, recording.videos, recording.device)
+    return topics.match_text(seen, recording.steps, stored_topics(recording.store))
+
+
 def even_pace(recording: Recording, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
     return (Segment(0.0, relevance.duration_s, relevance.duration_s / target.length_s),)
 
@@ -62,6 +69,7 @@ def fastforward_pace(recording: Recording, relevance: Relevance, target: Target)
 METHODS = {
     "uniform": Method(no_score, even_pace),
     "clip+fastforward": Method(clip_score, fastforward_pace),
+    "topics+fastforward": Method(topics_score, fastforward_pace),
 }
 
 

@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from features.footage import footage
 from features.store import Store
-from features.topics import footage, stored_topics
+from features.topics import stored_topics
 from textlapse.evaluate import msh
 from textlapse.evaluate.following import FRAMES_PER_S
 from textlapse.extract.motion import Motion, measure_motion

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from features.report import data, examples, results
+from features.report import data, examples, results, topics
 from features.report.page import Page
 
 SECTIONS: list[Callable[[Page], str]] = [
     data.heading,
     results.section,
+    topics.section,
     examples.section,
     data.section,
 ]
