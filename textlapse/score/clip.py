@@ -48,13 +48,16 @@ def match_vectors(
     step_vectors: Sequence[Floats],
     neutral: Floats,
     settings: Settings = DEFAULTS,
+    correction: Floats | float = 0.0,
 ) -> Relevance:
+    """A trained scorer adds its `correction[step, sample]` to the cosines."""
     frames = embeddings.vectors
     scenes = Scenes(embeddings, len(steps), settings)
     to_neutral = neutral @ frames.T
     offset = settings.neutral_weight * _soft_maximum(to_neutral)
     # A step of several sentences is on screen when any of them is.
     similarity = np.stack([_soft_maximum(vectors @ frames.T) for vectors in step_vectors]) - offset
+    similarity += correction
     # The more varied a recording, the better any sentence matches some part of it by chance.
     chance = np.median(scenes.pool(to_neutral - offset).max(axis=1))
     generic = np.array([np.mean(vectors @ neutral.mean(axis=0)) for vectors in step_vectors])
