@@ -93,7 +93,7 @@ class Store:
 
     def _rows(self, stage: str, name: str, video: str) -> pd.DataFrame:
         version = self._version(stage, name)
-        return _table(*version).iloc[_positions(*version).get(video, [])]
+        return _table(*version).take(_positions(*version).get(video, []))
 
     def _version(self, stage: str, name: str) -> tuple[Path, int]:
         """A worker of a standing cluster outlives a run, so what it remembers is keyed by time."""

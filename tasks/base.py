@@ -6,7 +6,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from prefect import Task, task
 from prefect.cache_policies import NO_CACHE
-from prefect.states import State
+from prefect.client.schemas.objects import State
 
 from textlapse.errors import DownloadError
 
@@ -22,7 +22,7 @@ def named_task(work: Callable[P, R]) -> Task[P, R]:
     """Make a task whose runs take the `name` of their first argument."""
     return Task(
         work,
-        task_run_name=_run_name,
+        task_run_name=_run_name,  # type: ignore[arg-type]
         # DVC and the feature cache decide what is stale. Prefect would hash a path's name, not its content.
         cache_policy=NO_CACHE,
         persist_result=False,
@@ -32,7 +32,7 @@ def named_task(work: Callable[P, R]) -> Task[P, R]:
     )
 
 
-@task(task_run_name=lambda parameters: f"{len(parameters['items'])} together", cache_policy=NO_CACHE)
+@task(task_run_name="together from {items[0].name}", cache_policy=NO_CACHE)
 def together(items: list[Any], each: Task[..., Any], shared: tuple[Any, ...]) -> list[Any]:
     """Run a task for each item on this worker. A fault takes the place of its item's result."""
     return [each(item, *shared, return_state=True).result(raise_on_failure=False) for item in items]

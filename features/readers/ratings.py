@@ -17,8 +17,8 @@ _LARGEST = {"appearance": 2.58, "motion": 1.60}
 def tvsum(data: Dataset) -> None:
     """A line of the labels is one rater's score for every frame; runs of one score become spans."""
     raters = defaultdict(list)
-    for video_id, _, scores in _fields(data, "ydata-tvsum50-anno.tsv"):
-        raters[video_id].append(scores.split(","))
+    for video_id, _, line in _fields(data, "ydata-tvsum50-anno.tsv"):
+        raters[video_id].append(line.split(","))
     for category, video_id, title, *_ in _fields(data, "ydata-tvsum50-info.tsv")[1:]:
         path = data.media(video_id)
         video = data.add_video(video_id, "", path, category=category, title=title)

@@ -12,8 +12,8 @@ import textlapse
 from features.jobs import FILE_OPTIONS, Job
 from features.report.page import Page, plain
 from features.store import Store
-from textlapse.evaluate.following import union
 from textlapse.extract.folders import digest_of_file, digest_of_json
+from textlapse.intervals import union
 
 
 def jobs(store: Store, examples: Mapping[str, Mapping[str, Any]], device: str) -> list[Job]:

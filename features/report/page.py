@@ -40,5 +40,5 @@ def plain(text: object) -> str:
 
 
 def table(rows: pd.DataFrame) -> str:
-    lines = [rows.columns, ["---"] * len(rows.columns), *rows.astype(object).fillna("").to_numpy()]
+    lines = [list(rows), ["---"] * rows.shape[1], *rows.astype(object).fillna("").to_numpy().tolist()]
     return "\n".join(f"| {' | '.join(map(plain, cells))} |" for cells in lines)

@@ -13,7 +13,7 @@ from features.settings import Settings
 from features.suites import Row, Run
 from features.summary import Means, Measure
 from textlapse.evaluate import following
-from textlapse.evaluate.following import Span
+from textlapse.intervals import Span
 from textlapse.pace import Target
 from textlapse.relevance import Floats, Relevance
 from textlapse.text import parse_steps

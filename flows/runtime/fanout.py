@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar, cast
 
-import dask
+from dask.base import annotate
 from distributed import Client, KilledWorker
 from prefect import Task
 from prefect_dask.task_runners import PrefectDaskFuture
@@ -102,7 +102,7 @@ class _Dispatch:
 
     def _send(self, indices: list[int]) -> None:
         items = [self._items[index] for index in indices]
-        with dask.annotate(**({"resources": {GPU: 1}} if self._on_gpu else {})):
+        with annotate(**({"resources": {GPU: 1}} if self._on_gpu else {})):
             if len(items) == 1:
                 future = self._task.submit(items[0], *self._shared)
             else:
@@ -155,7 +155,7 @@ class _Dispatch:
 def _client() -> Client:
     runner = current_runner()
     try:
-        return runner.client
+        return cast(Client, runner.client)
     except OSError as fault:
         raise TextlapseError(
             f"No Dask scheduler answers at {runner.address} ({fault}). Start it, or clear dask.address."

@@ -34,7 +34,7 @@ def stage_flow(stage: str) -> Flow[..., Any]:
     return found
 
 
-def parameters(stage: str) -> dict[str, tuple[str, type]]:
+def parameters(stage: str) -> dict[str, tuple[str, Any]]:
     """For each argument of a stage's flow, its key in params.yaml and its type.
 
     `settings` takes the group that bears the stage's name, and any other argument the key of its own name.

@@ -148,7 +148,7 @@ def test_youtube_highlights_undoes_the_quantisation(corpus_of):
     "labels",
     [
         b'video,start,end,sentence,rating\ntrip/a.mp4,61.5,70,"Stir, then wait",4.5\n',
-        b"\xef\xbb\xbfVideo; Start; End; Sentence; Rating\r\na;1:01,5;0:01:10;Stir, then wait;4,5\r\n;;;;\r\n",
+        b"\xef\xbb\xbfVideo;Start; End; Sentence; Rating\r\na;1:01,5;0:01:10;Stir, then wait;4,5\r\n;;;;\r\n",
         b"video\tstart\tend\tsentence\trating\tnote\ntrip\\a.mp4\t61.5\t70\tStir, then wait\t4.5\n",
     ],
 )
