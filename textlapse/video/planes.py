@@ -7,7 +7,8 @@ import numpy as np
 from av.video.reformatter import ColorRange
 from numpy.typing import NDArray
 
-from textlapse.video.pictures import BT709, Picture
+from textlapse.video.colour import BT709
+from textlapse.video.pictures import Picture
 
 Planes = tuple[NDArray[Any], ...]
 """Y, U and V, the last two at half size."""
