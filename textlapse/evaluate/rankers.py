@@ -27,7 +27,8 @@ def rule(clips: Clips) -> Floats:
     motion = np.linalg.norm(clips.streams["motion"], axis=1)
     ends = (jump > jump.mean() + jump.std()) | np.diff(motion > motion.mean())
     cuts_s = ((clips.time_s[1:] + clips.time_s[:-1]) / 2)[ends]
-    return np.diff(cuts_s, prepend=0, append=clips.duration_s)[np.concatenate([[0], np.cumsum(ends)])]
+    lengths_s = np.diff(cuts_s, prepend=0, append=clips.duration_s)
+    return np.asarray(lengths_s[np.concatenate([[0], np.cumsum(ends)])])
 
 
 def importance_svm(videos: Sequence[Rated], stream: str, category: str) -> Scorer:

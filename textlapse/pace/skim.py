@@ -13,10 +13,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from textlapse.extract.embeddings import Embeddings
+from textlapse.intervals import Span
 from textlapse.job import Job
 from textlapse.pace.knapsack import knapsack
 from textlapse.pace.kts import change_points
-from textlapse.pace.skim_cuts import Span, Unbroken, trimmed
+from textlapse.pace.skim_cuts import Unbroken, trimmed
 from textlapse.pace.target import Target
 from textlapse.plans import Segment
 from textlapse.relevance import Floats, Relevance

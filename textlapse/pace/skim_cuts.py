@@ -5,10 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from textlapse.evaluate.following import Span, union
+from textlapse.intervals import Span, union
 from textlapse.relevance import Floats
-
-__all__ = ["Span", "Unbroken", "trimmed"]
 
 
 class Unbroken:

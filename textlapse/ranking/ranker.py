@@ -52,9 +52,9 @@ class Ranker:
         """Higher is better. Scores compare only within one video."""
         parts = [weight * self.heads[name].score(clips.streams[name]) for name, weight in self.fusion.items()]
         fused = np.sum(parts, axis=0)
-        if not self.views:
-            return np.asarray(fused)
-        return context.views(clips, fused) @ np.array([self.views[name] for name in context.VIEWS])
+        if self.views:
+            fused = context.views(clips, fused) @ np.array([self.views[name] for name in context.VIEWS])
+        return np.asarray(fused)
 
     def alone(self, stream: str) -> "Ranker":
         return Ranker({stream: self.heads[stream]}, {stream: 1.0}, self.views)
