@@ -34,3 +34,12 @@ def test_sound_stays_in_step_through_hundreds_of_changes_of_speed(tmp_path):
     plan = Plan((path,), tuple(Segment(*segment) for segment in segments))
     heard_s = media.onsets_s(media.sound(media.render(path, segments)))
     assert heard_s == pytest.approx(plan.output_time(np.arange(10.5, 30)), abs=0.025)
+
+
+def test_sound_fades_out_and_in_at_a_cut(tmp_path):
+    sound = media.sound(media.render(media.make(tmp_path / "a.mp4"), [(0, 1, 1), (2, 3, 1)]))
+    before, at_cut, after = (
+        media.loudness(media.part(sound, at_s, at_s + 0.03)) for at_s in (0.8, 0.985, 1.2)
+    )
+    assert at_cut < 0.1 * min(before, after)
+    assert min(before, after) > 0.05

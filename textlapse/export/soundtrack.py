@@ -31,7 +31,7 @@ def soundtrack(plan: Plan, reader: SoundReader) -> Iterator[Samples]:
     speeds = plan.speed_at(centre_s)
     silence = np.zeros((2, _GRAIN), np.float32)
     tail, follows = None, None
-    for start, gain in zip(starts.tolist(), _gains(speeds).tolist(), strict=True):
+    for start, gain in zip(starts.tolist(), _gains(speeds, starts).tolist(), strict=True):
         if not gain:
             grain, follows = silence, None
         else:
@@ -45,9 +45,11 @@ def soundtrack(plan: Plan, reader: SoundReader) -> Iterator[Samples]:
         tail = grain[:, _HOP:]
 
 
-def _gains(speeds: Floats) -> Floats:
-    """Each grain's level: it rises from the edges of every audible stretch."""
+def _gains(speeds: Floats, starts: np.ndarray) -> Floats:
+    """Each grain's level: it rises from the edges of every audible stretch, and from every cut."""
     silent = (speeds < AUDIBLE_SPEEDS[0]) | (speeds > AUDIBLE_SPEEDS[1])
+    # A jump further than any audible speed could go is a cut.
+    silent[1:] |= np.diff(starts) > 2 * AUDIBLE_SPEEDS[1] * _HOP
     place = np.arange(len(speeds))
     since = place - np.maximum.accumulate(np.where(silent, place, -np.inf))
     until = np.minimum.accumulate(np.where(silent, place, np.inf)[::-1])[::-1] - place
