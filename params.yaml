@@ -32,7 +32,7 @@ evaluate:
       max_speed: 25
       speeds: {programmes: 12, youcook2: 12, coin: 16, charades_sta: 4, own: 10}
     person:
-      methods: [uniform, msh, faces+miff, topics+miff, topics+fastforward, clip+fastforward]
+      methods: [uniform, msh, faces+miff, topics+miff, clip+miff, topics+fastforward, clip+fastforward]
       speed: 10
       max_speed: 80
       programmes: 10
