@@ -13,7 +13,7 @@ from textlapse.relevance import Relevance, Visit
 
 
 def paced(duration_s, visits, **request):
-    relevance = Relevance(duration_s, np.zeros(1), np.zeros(1), visits=tuple(visits))
+    relevance = Relevance(duration_s, np.zeros(1), np.zeros(1), ("a step",) * len(visits), tuple(visits))
     return Plan((), pace(relevance, Target.resolve(duration_s, **request)))
 
 
@@ -112,3 +112,11 @@ def test_the_default_top_speed_grows_with_the_speed_up():
 def test_impossible_requests_are_refused(request_, message):
     with pytest.raises(InputError, match=message):
         Target.resolve(60, **request_)
+
+
+def test_with_no_text_only_the_best_highlights_slow():
+    visits = tuple(Visit(n, 30 * n, 30 * n + 8, 30 * n + 4, 0.7 + n / 400) for n in range(120))
+    relevance = Relevance(3600, np.zeros(1), np.zeros(1), visits=visits)
+    plan = Plan((), pace(relevance, Target.resolve(3600, length_s=60)))
+    watchable = [visit.step for visit in visits if followable_s(plan, visit.start_s, visit.end_s) >= 1.5]
+    assert watchable == list(range(108, 120))

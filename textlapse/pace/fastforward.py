@@ -21,6 +21,8 @@ from textlapse.relevance import Floats, Relevance, Visit
 
 MOMENT_S = 2.1
 """Output seconds for a step's best moment: two whole seconds, however the frames fall."""
+HIGHLIGHT_S = 5.0
+"""With no text, the output has one highlight for about this many seconds."""
 FOLLOW_SPEED = 1.9
 RETURN_S = 0.7
 """What a step's other visits get in the first round."""
@@ -41,7 +43,7 @@ def pace(relevance: Relevance, target: Target) -> tuple[Segment, ...]:
     if not relevance.visits:
         return (Segment(0.0, duration_s, duration_s / target.length_s),)
     grid = Grid(duration_s)
-    visits = _Visits(relevance.visits, grid)
+    visits = _Visits(relevance.visits if relevance.steps else _best_highlights(relevance, target), grid)
     top = 1 / target.max_speed
     first_s, weight = visits.first_round_s, visits.weight
 
@@ -60,6 +62,12 @@ def pace(relevance: Relevance, target: Target) -> tuple[Segment, ...]:
 
     family = next((f for f in (first, second) if grid.length_s(f(1)) >= target.length_s), third)
     return grid.segments(grid.fit(family, target.length_s), target.max_speed)
+
+
+def _best_highlights(relevance: Relevance, target: Target) -> list[Visit]:
+    """Unlike steps, highlights may be left out, and a few that can be followed beat many that flash by."""
+    best = sorted(relevance.visits, key=lambda visit: -visit.confidence)
+    return best[: max(int(target.length_s / HIGHLIGHT_S), 1)]
 
 
 class _Visits:
