@@ -8,6 +8,7 @@ from features.readers.dataset import VIDEO_SUFFIXES, Dataset, Row, read_csv
 from textlapse.errors import InputError
 
 LABELS = "labels.csv"
+_LABEL_COLUMNS = ("sentence", "concept", "rating")
 _TIME = re.compile(r"(\d+:){0,2}\d+([.,]\d+)?")
 
 
@@ -41,7 +42,10 @@ def _span(row: dict[str, str]) -> Row:
     span: Row = {"start_s": _seconds(row["start"]), "end_s": _seconds(row["end"])}
     if span["end_s"] <= span["start_s"]:
         raise InputError(f"the span ends at {row['end']}, which is not after its start, {row['start']}.")
-    if not any(row.get(column) for column in ("sentence", "concept", "rating")):
+    if not row.keys() & _LABEL_COLUMNS:
+        # A bare list of moments is the ones that someone liked.
+        span["rating"] = 1.0
+    elif not any(row.get(column) for column in _LABEL_COLUMNS):
         raise InputError("the span has no label. Give it a sentence, a concept or a rating.")
     if row.get("rating"):
         span["rating"] = _rating(row["rating"])

@@ -176,6 +176,11 @@ def test_faults_in_own_labels_are_named(corpus_of, rows, message):
         corpus_of({"labels.csv": f"video,start,end,sentence,split\n{rows}\n", "a.mp4": "", "a.mov": ""})
 
 
+def test_a_bare_list_of_moments_is_of_liked_ones(corpus_of):
+    store = corpus_of({"labels.csv": "video,start,end\na.mp4,3,8\n", "a.mp4": ""})
+    assert listed(store, "spans", "start_s", "end_s", "rating") == [(3, 8, 1)]
+
+
 def test_a_damaged_label_file_names_its_layout(corpus_of):
     with pytest.raises(InputError, match="does not follow the coin layout"):
         corpus_of({"COIN.json": '{"database": {'})
