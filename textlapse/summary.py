@@ -1,9 +1,11 @@
 """The closing summary: what was written, and where each step was found."""
 
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 
 from textlapse.clock import format_time
+from textlapse.intervals import Span, union
 from textlapse.plans import Plan
 from textlapse.terminal import printable
 
@@ -12,11 +14,7 @@ _TEXT_WIDTH = 76
 
 
 def summarise(plan: Plan, output: Path) -> str:
-    source_s = plan.segments[-1].end - plan.segments[0].start
-    lines = [
-        f"Wrote {output}: {format_time(source_s)} into {format_time(plan.length_s)} "
-        f"({round(source_s / plan.length_s, 1):g}x)."
-    ]
+    lines = [f"Wrote {output}: {_outcome(plan)}."]
     if plan.steps and not any(step.found for step in plan.steps):
         even = len({segment.speed for segment in plan.segments}) == 1
         lines.append(f"Nothing in the video matches the text{', so it plays at an even speed' * even}.")
@@ -30,12 +28,25 @@ def summarise(plan: Plan, output: Path) -> str:
         )
         title = f"{number:>3}. {text}"
         if step.found and step.spans:
-            spans = [f"{format_time(start)}-{format_time(end)}" for start, end in step.spans]
-            more = f" and {len(spans) - _SPANS_SHOWN} more" if len(spans) > _SPANS_SHOWN else ""
             at = format_time(float(plan.output_time(step.spans[0][0])))
-            found += [title, f"     {', '.join(spans[:_SPANS_SHOWN])}{more}; at {at} in the result"]
+            found += [title, f"     {_listed(step.spans)}; at {at} in the result"]
         elif not step.found:
             missing.append(title)
     for heading, rows in (("Found:", found), ("Not found:", missing)):
         lines += ["", heading, *rows] if rows else []
     return "\n".join(map(printable, lines))
+
+
+def _outcome(plan: Plan) -> str:
+    parts = union((segment.start, segment.end) for segment in plan.segments)
+    if len(parts) > 1 or parts[0][0] > 0:
+        return f"{format_time(plan.length_s)} from {_listed(parts)}"
+    source_s = parts[0][1]
+    return (
+        f"{format_time(source_s)} into {format_time(plan.length_s)} ({round(source_s / plan.length_s, 1):g}x)"
+    )
+
+
+def _listed(spans: Sequence[Span]) -> str:
+    shown = ", ".join(f"{format_time(start)}-{format_time(end)}" for start, end in spans[:_SPANS_SHOWN])
+    return shown + (f" and {len(spans) - _SPANS_SHOWN} more" if len(spans) > _SPANS_SHOWN else "")
