@@ -45,7 +45,9 @@ def shaking_of(pictures: Iterable[Grey]) -> Shaking:
             homography, _ = cv2.findHomography(start, end, cv2.RANSAC, 3.0)
         centre, unit = pixels[:2, 2], pixels[0, 0]
         movements.append(
-            np.nan if homography is None else np.hypot(*(moved(homography, centre) - centre)) / unit
+            np.nan
+            if homography is None
+            else np.hypot(*(moved(np.asarray(homography, float), centre) - centre)) / unit
         )
     percent = 100 * np.array(movements)
     return Shaking(float(np.nan_to_num(percent, nan=FAILED_PAIR).mean()), float(np.isnan(percent).mean()))

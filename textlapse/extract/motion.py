@@ -16,8 +16,8 @@ from textlapse.video import Source, sample_frames
 from textlapse.video.pictures import fit
 
 # A walker's sway and bob are at 1 to 3 Hz. The slack lets reference frames serve, so others go undecoded.
-_EVERY_S = 1 / 15
-_SLACK = 1.8
+_EVERY_S = 0.1
+_SLACK = 1.4
 _SIDE_PX = 256
 _CORNERS = 80
 _BINS = 16

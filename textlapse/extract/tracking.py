@@ -3,7 +3,9 @@
 Results are in a picture's own measure: the origin at its centre, and half its diagonal as the unit.
 """
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
@@ -22,6 +24,8 @@ _STILL_PX = 0.25
 _STILL_SHARE = 0.35
 """More of the picture than a logo, a clock or a bonnet takes up."""
 _CELLS = 6
+_KEYPOINTS = 400
+_LEAST_SIDE_PX = 64
 _LINK_CORNERS = 200
 _FIT_ROUNDS = 6
 _FIT_SCALE = 0.008
@@ -32,9 +36,15 @@ _MOST_CHANGE = 0.6
 """A homography with an entry this far from the identity's is a chance match, or too big a hop to steady."""
 
 
-class Keypoints(NamedTuple):
-    places_px: Floats
-    descriptors: NDArray[Any] | None
+@dataclass(frozen=True)
+class View:
+    grey: Grey
+
+    @cached_property
+    def keypoints(self) -> tuple[Floats, NDArray[Any]]:
+        """Their places in pixels, and their descriptors."""
+        found, descriptors = cv2.ORB.create(_KEYPOINTS, fastThreshold=10).detectAndCompute(self.grey, None)
+        return np.array([point.pt for point in found]), descriptors
 
 
 def to_pixels(shape: tuple[int, ...]) -> Floats:
@@ -73,31 +83,13 @@ def step(before: Grey, after: Grey, corners: int) -> tuple[float, float, float]:
     return shift[0] / unit, shift[1] / unit, float(np.median(np.hypot(*left_over.T))) / unit
 
 
-def keypoints(grey: Grey, count: int) -> Keypoints:
-    found, descriptors = cv2.ORB.create(count, fastThreshold=10).detectAndCompute(grey, None)
-    return Keypoints(np.array([point.pt for point in found]).reshape(-1, 2), descriptors)
-
-
-def match(before: Keypoints, after: Keypoints) -> Floats | None:
-    """The homography in pixels that most matches agree on, or None if too few do."""
-    if before.descriptors is None or after.descriptors is None:
-        return None
-    pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(before.descriptors, after.descriptors)
-    if len(pairs) < _FEWEST_POINTS:
-        return None
-    start = before.places_px[[pair.queryIdx for pair in pairs]]
-    end = after.places_px[[pair.trainIdx for pair in pairs]]
-    homography, agree = cv2.findHomography(start, end, cv2.RANSAC, 3.0)
-    return homography if homography is not None and agree.sum() >= _FEWEST_POINTS else None
-
-
-def link(before: Grey, after: Grey, features: tuple[Keypoints, Keypoints]) -> Floats | None:
+def link(old: View, new: View) -> Floats | None:
     """The homography between frames that may be far apart, or None if they do not show the same place."""
+    before, after = old.grey, new.grey
     if _is_still(*_follow(before, after, _LINK_CORNERS // 2, both_ways=False), before.shape):
         return np.eye(3)
-    # Matching reaches across the picture but is coarse; tracking from there is good to a tenth of a pixel.
-    rough = match(*features)
-    rough = np.eye(3) if rough is None else rough
+    # Matching reaches across the picture but is coarse; tracking from there is finer than a pixel.
+    rough = _match(old, new)
     start, end = _follow(before, looked_through(after, rough), _LINK_CORNERS, both_ways=True)
     end = moved(rough, end)
     inside = ((end >= 0) & (end < before.shape[::-1])).all(axis=1)
@@ -109,6 +101,21 @@ def link(before: Grey, after: Grey, features: tuple[Keypoints, Keypoints]) -> Fl
     agree = np.hypot(*(moved(homography, start) - end).T) < _FIT_SCALE
     sound = agree.sum() >= _FEWEST_POINTS and np.abs(homography - np.eye(3)).max() < _MOST_CHANGE
     return homography if sound else None
+
+
+def _match(old: View, new: View) -> Floats:
+    """The homography in pixels that most matches agree on, or the identity if too few do."""
+    if min(old.grey.shape) < _LEAST_SIDE_PX:
+        return np.eye(3)
+    (start, before), (end, after) = old.keypoints, new.keypoints
+    if min(len(start), len(end)) < _FEWEST_POINTS:
+        return np.eye(3)
+    pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(before, after)
+    if len(pairs) < _FEWEST_POINTS:
+        return np.eye(3)
+    start, end = start[[pair.queryIdx for pair in pairs]], end[[pair.trainIdx for pair in pairs]]
+    homography, agree = cv2.findHomography(start, end, cv2.RANSAC, 3.0)
+    return np.eye(3) if homography is None or agree.sum() < _FEWEST_POINTS else homography.astype(float)
 
 
 def _follow(before: Grey, after: Grey, corners: int, *, both_ways: bool) -> tuple[Floats, Floats]:

@@ -1,9 +1,9 @@
 """A smooth path for a window that moves inside the frames of one shot.
 
 A window is a homography from the output to the source, in the picture's own measure, and is held as its
-difference from the identity along the eight MOVES. What the viewer sees between two frames is then, nearly,
-the camera's motion plus the first window less the second, and "the window's corners are inside the frame" is
-exactly linear. So the steadiest path without a black border is a least-squares problem with inequalities.
+difference from the identity along the eight MOVES. What the viewer sees between two frames is where the
+camera's motion takes the first window, less the second. That is nearly linear in the windows, and "every
+corner is inside the frame" is exactly so, which makes the steadiest path least squares with inequalities.
 """
 
 from collections.abc import Sequence
@@ -34,7 +34,11 @@ _SIZE = 3
 # picture. Travelling forward makes the picture grow and lean steadily, and that is no fault.
 _MOTION = np.array([1, 1, 0.6, 0, 0, 0, 0, 0])
 _JERK = np.array([2, 2, 1.5, 1, 1, 1, 0.6, 0.6])
-_DEPARTURE = np.array([0.02, 0.02, 0.06, 0.5, 0.4, 0.4, 0.2, 0.2])
+_DEPARTURE = np.array([0.02, 0.02, 0.05, 0.5, 0.3, 0.3, 0.15, 0.15])
+# The last four moves undo a rolling shutter and the perspective of a turn. Any more of them is a wobble.
+_MOST_DISTORTION = np.array([0.02, 0.02, 0.06, 0.06])
+_KEYSTONE_ZOOM = 0.1
+"""The most that a unit of keystone shrinks the middle of a window: half of how far off centre it can be."""
 
 _UNSEEN_SHAKE = 0.001
 _CROP_PER_SHAKE = 20.0
@@ -51,7 +55,7 @@ def windows(links: Sequence[Floats], settled: Floats, corner: Floats) -> Floats:
     the frame's lower right one.
     """
     count, fixed = len(links) + 1, settled.size
-    motion = np.array([_as_moves(link) for link in links]).reshape(-1, len(MOVES))
+    motion = _as_moves(np.reshape(links, (-1, 3, 3)) - np.eye(3))
     crop = np.full(count - len(settled), _crop(motion))
     if len(settled):
         crop = np.maximum(crop, -settled[-1, _SIZE] - _RELEASE_PER_FRAME * np.arange(1, len(crop) + 1))
@@ -62,21 +66,19 @@ def windows(links: Sequence[Floats], settled: Floats, corner: Floats) -> Floats:
 
     # Each row is a linear form in all the windows and, in its last column, a constant.
     own = np.eye(resting.size, resting.size + 1).reshape(count, len(MOVES), -1)
-    seen = own[:-1] - own[1:]
+    seen = -own[1:]
     seen[..., -1] = motion
     for number, link in enumerate(links):
-        # Off the centre, a window sees the picture's growth as a drift.
-        slope = link[:2, :2] - np.outer(link[:2, 2], link[2, :2])
-        seen[number, :2] += (slope - np.eye(2)) @ own[number, :2]
+        # Where the link takes each move of the window, with the product's last entry brought back to 1.
+        carried = link @ MOVES
+        seen[number] += _as_moves(carried - carried[:, 2:, 2:] * link).T @ own[number]
     own[..., -1] = -resting
     parts = (_MOTION, seen), (_JERK, np.diff(seen, axis=0)), (_DEPARTURE, own)
     rows = np.concatenate([weight[:, None] * part for weight, part in parts]).reshape(-1, resting.size + 1)
     rows = rows[rows.any(axis=1)]
     constant = rows[:, -1] + rows[:, :fixed] @ settled.ravel()
 
-    overhangs = _overhangs(corner)
-    forms = np.kron(np.eye(len(crop)), np.r_[overhangs, -np.eye(len(MOVES))[[_SIZE]]])
-    limits = np.c_[np.full((len(crop), len(overhangs)), SLACK), crop].ravel()
+    forms, limits = _bounds(corner, crop)
     return _least_squares(rows[:, fixed:-1], -constant, forms, limits).reshape(-1, len(MOVES))
 
 
@@ -84,8 +86,8 @@ def as_homography(window: Floats) -> Floats:
     return np.asarray(np.eye(3) + np.tensordot(window, MOVES, 1))
 
 
-def _as_moves(homography: Floats) -> Floats:
-    return np.asarray(np.tensordot(MOVES, homography - np.eye(3)) / np.sum(MOVES**2, axis=(1, 2)))
+def _as_moves(differences: Floats) -> Floats:
+    return np.asarray(np.tensordot(differences, MOVES, ((1, 2), (1, 2))) / np.sum(MOVES**2, axis=(1, 2)))
 
 
 def _crop(motion: Floats) -> float:
@@ -96,19 +98,22 @@ def _crop(motion: Floats) -> float:
     return float(np.clip(_CROP_PER_SHAKE * (shake - _UNSEEN_SHAKE), 0, 1 - 1 / MOST_ZOOM))
 
 
-def _overhangs(corner: Floats) -> Floats:
-    """Linear forms for how far each corner of a window is beyond each of the two sides near it."""
-    return np.array(
-        [
-            MOVES @ np.append(signs * corner, 1) @ side
-            for signs in np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
-            for side in np.c_[np.diag(signs), -corner]
-        ]
-    )
+def _bounds(corner: Floats, crop: Floats) -> tuple[Floats, Floats]:
+    """Forms and limits that keep each window inside its frame, nearly square, and as large as `crop` asks."""
+    signs = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
+    overhangs = [
+        MOVES @ np.append(sign * corner, 1) @ side for sign in signs for side in np.c_[np.diag(sign), -corner]
+    ]
+    move = np.eye(len(MOVES))
+    distortions = move[-len(_MOST_DISTORTION) :]
+    shrinking = _KEYSTONE_ZOOM * signs @ move[-2:] - move[_SIZE]
+    fixed = np.r_[np.full(len(overhangs), SLACK), _MOST_DISTORTION, _MOST_DISTORTION]
+    forms = np.kron(np.eye(len(crop)), np.r_[overhangs, distortions, -distortions, shrinking])
+    return forms, np.c_[np.tile(fixed, (len(crop), 1)), np.tile(crop[:, None], len(signs))].ravel()
 
 
 def _least_squares(rows: Floats, wanted: Floats, forms: Floats, limits: Floats) -> Floats:
-    """The x with `forms @ x <= limits` and the least `|rows @ x - wanted|`, by way of its non-negative dual."""
+    """The x with `forms @ x <= limits` and the least `|rows @ x - wanted|`, through its non-negative dual."""
     root = cholesky(rows.T @ rows)
     free = cho_solve((root, False), rows.T @ wanted)
     dual = np.vstack([-solve_triangular(root, forms.T, trans="T"), forms @ free - limits])

@@ -46,7 +46,7 @@ class Footage:
 
 def shortest_path(schedule: Floats, footage: Footage, shortest_hop: int, longest_hop: int) -> Frames:
     """A frame near each place of the schedule, whose own hops are within the bounds. The ends stay put."""
-    places = np.ceil(schedule - 1e-6).astype(np.intp)
+    places: Frames = np.ceil(schedule - 1e-6).astype(np.intp)
     if len(places) < 3:
         return places
     hops = np.diff(schedule)
@@ -61,7 +61,7 @@ def shortest_path(schedule: Floats, footage: Footage, shortest_hop: int, longest
         reach = int(REACH_HOPS * hops[number])
         stride = -(-reach // MOST_CANDIDATES_A_SIDE)
         frames = places[number] + stride * np.arange(-(reach // stride), reach // stride + 1)
-        return frames[(frames > 0) & (frames < places[-1])]
+        return np.asarray(frames[(frames > 0) & (frames < places[-1])])
 
     choices = []
     start, total, pace_before = layer(0), np.zeros((1, 1), np.float32), None

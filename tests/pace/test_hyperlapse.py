@@ -1,0 +1,68 @@
+import shutil
+
+import numpy as np
+import pytest
+
+import textlapse
+from tests import media
+from tests.footage import filmed, shaky, write
+from textlapse.evaluate.shaking import shaking
+from textlapse.job import Job
+from textlapse.pace import Target, hyperlapse
+from textlapse.plans import Plan
+from textlapse.relevance import Relevance, Visit
+from textlapse.video import probe, read_frames, to_array
+
+
+def pictures(video, layout="rgb24"):
+    source = probe(video)
+    return np.array(
+        [to_array(p) for p in read_frames([source], source.index.time_s, size=source.size, layout=layout)]
+    )
+
+
+@pytest.fixture(scope="module")
+def walk(tmp_path_factory):
+    return write(tmp_path_factory.mktemp("walk") / "walk.mp4", filmed(shaky(240)))
+
+
+def test_a_walk_comes_out_steady_and_renders_alike_from_its_plan(walk, tmp_path, feature_cache):
+    textlapse.make(walk, tmp_path / "made.mp4", speed=8, style="hyperlapse")
+    made = pictures(tmp_path / "made.mp4")
+    assert len(made) == 30
+    assert made.min() > 40
+    assert shaking(tmp_path / "made.mp4").ratio < 0.3
+
+    textlapse.plan(walk, tmp_path / "plan.json", speed=8, style="hyperlapse")
+    shutil.rmtree(feature_cache)
+    textlapse.render(tmp_path / "plan.json", tmp_path / "again.mp4")
+    assert np.array_equal(pictures(tmp_path / "again.mp4"), made)
+
+
+def test_the_planned_frames_are_shown_across_two_files(tmp_path):
+    parts = [media.numbered(tmp_path / f"{first}.mp4", first=first) for first in (0, 120)]
+    plan = textlapse.make(parts, tmp_path / "short.mp4", length=0.9, style="hyperlapse")
+    planned = np.round(plan.source_time(np.arange(27) / 30) * 30)
+    assert plan.length_s == pytest.approx(0.9)
+    assert media.numbers(pictures(tmp_path / "short.mp4")) == planned.tolist()
+
+
+@pytest.mark.parametrize("speed", [1, 1.3, 14])
+def test_extreme_speeds_give_their_length(tmp_path, speed):
+    video = media.numbered(tmp_path / "second.mp4", seconds=1)
+    textlapse.make(video, tmp_path / "short.mp4", speed=speed, style="hyperlapse")
+    assert len(pictures(tmp_path / "short.mp4")) == round(30 / speed)
+
+
+def test_every_visit_slows_however_brief_and_nothing_else_does(tmp_path):
+    job = Job((probe(media.numbered(tmp_path / "long.mp4", seconds=60)),), style="hyperlapse")
+    time_s = np.arange(60.0)
+    score = 0.4 * ((time_s > 10) & (time_s < 20)) + 0.3 * (time_s == 30) + 0.9 * (time_s > 50)
+    visits = Visit(0, 29.5, 30.5, 30, 0.3), Visit(0, 51, 60, 55, 0.9)
+    target = Target.resolve(60, speed=10)
+    plan = Plan((), hyperlapse.compose(job, Relevance(60, time_s, score, ("a dog",), visits), target))
+    speeds = [(b - a) / np.diff(plan.output_time([a, b]))[0] for a, b in [(29.5, 30.5), (51, 60), (10, 20)]]
+    assert max(speeds[:2]) < 9 < 11 < speeds[2]
+
+    unfound = hyperlapse.compose(job, Relevance(60, time_s, score, ("a dog",)), target)
+    assert all(8 <= segment.speed <= 12 for segment in unfound)
