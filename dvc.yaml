@@ -69,12 +69,34 @@ stages:
     plots:
       - out/metrics/elbow.csv: {cache: false, x: k, y: distortion}
 
+  highlights:
+    cmd: ${flow} highlights
+    params: [highlights, device, seed]
+    deps:
+      - out/corpus
+      - out/features
+      - features/highlights
+      - flows/highlights.py
+      - tasks/highlights.py
+      - textlapse/evaluate/rankers.py
+      - textlapse/evaluate/ranking.py
+      - textlapse/extract/activity.py
+      - textlapse/ranking
+      - textlapse/relevance.py
+      - textlapse/score/highlight.py
+      - textlapse/score/highlight_dead.py
+      - textlapse/score/highlight_streams.py
+    outs: [out/highlights]
+    metrics:
+      - out/metrics/highlights.json: {cache: false}
+
   evaluate:
     cmd: ${flow} evaluate
     params: [evaluate, device, seed]
     deps:
       - out/corpus
       - out/features
+      - out/highlights
       - out/topics
       - features
       - flows/evaluate.py
@@ -93,6 +115,7 @@ stages:
       - out/corpus
       - out/evaluate
       - out/features
+      - out/highlights
       - out/metrics/corpus.json
       - out/metrics/elbow.csv
       - out/metrics/topics.json

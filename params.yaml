@@ -12,7 +12,7 @@ corpus:
   skip: []
 
 features:
-  extractors: [embeddings, saliency, regions, faces]
+  extractors: [embeddings, saliency, regions, faces, activity]
 
 topics:
   k: 8192
@@ -23,6 +23,12 @@ topics:
     units: 128
     epochs: 40
     temperature: 0.8
+
+highlights:
+  folds: 5
+  ridge: 2
+  deep_steps: 200
+  deep_learning_rate: 0.001
 
 evaluate:
   resamples: 10000
@@ -40,6 +46,9 @@ evaluate:
       everyday: 400
       complaints: 30
       walks: "*_walk"
+    highlights: {}
+    summaries:
+      speed: 6.67
     labels:
       speed: 12
       max_speed: 25
@@ -47,3 +56,5 @@ evaluate:
 report:
   examples:
     fastforward: {style: fastforward, speed: 4}
+    timelapse: {style: timelapse, speed: 4, text: null}
+    skim: {style: skim, speed: 4, text: null}

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from features.report import data, examples, results, topics
+from features.report import data, examples, highlights, results, topics
 from features.report.page import Page
 
 SECTIONS: list[Callable[[Page], str]] = [
     data.heading,
     results.section,
     topics.section,
+    highlights.section,
     examples.section,
     data.section,
 ]

@@ -25,7 +25,7 @@ Layers = list[tuple[torch.Tensor, torch.Tensor]]
 @dataclass(frozen=True)
 class Schedule:
     most_steps: int
-    learning_rate: float = 1e-4
+    learning_rate: float
     pairs_per_batch: int = 256
 
 

@@ -1,0 +1,9 @@
+from features.highlights import training
+from features.highlights.training import Highlights, Outcome, Trial
+from features.store import Store
+from tasks.base import named_task
+
+
+@named_task
+def try_out(trial: Trial, store: Store, settings: Highlights, device: str, seed: int) -> Outcome:
+    return training.try_out(trial, store, settings, device, seed)
