@@ -39,6 +39,8 @@ class Recording:
 class Method:
     score: Callable[[Recording], Relevance]
     pace: Callable[[Recording, Relevance, Target], tuple[Segment, ...]]
+    suits: Callable[[Recording], bool] = lambda recording: True
+    """False where the corpus had nothing to train the method on, or the recording lacks what it needs."""
 
     def plan(self, recording: Recording, relevance: Relevance, target: Target) -> Plan:
         return Plan((), self.pace(recording, relevance, target))

@@ -1,6 +1,6 @@
 """Following a text: how much of the output comes from the spans that the text describes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -88,20 +88,32 @@ class Case:
     clips: tuple[int, ...] = ()
     """For a programme, in place of spans: the video that each sentence describes, or -1."""
 
+    def recording(self, run: Run) -> Recording:
+        # The text takes the road that a user's would.
+        return Recording(run.store, self.videos, parse_steps("\n".join(self.sentences)), run.device)
+
+    def labelled(self, recording: Recording) -> Sequence[Span]:
+        edges_s = np.cumsum([0.0, *(part.duration_s for part in recording.parts)])
+        return self.spans or [(edges_s[clip], edges_s[clip + 1]) for clip in self.clips if clip >= 0]
+
 
 def cases(run: Run, options: Options) -> Iterator[Case]:
+    return labelled_cases(run, options.speeds)
+
+
+def labelled_cases(run: Run, speeds: Mapping[str, float]) -> Iterator[Case]:
     videos = run.store.videos()
-    if "programmes" in options.speeds:
+    if "programmes" in speeds:
         usable = set(videos.video)
         for row in run.store.table("programmes").to_dict("records"):
             if usable.issuperset(row["videos"]):
                 joined = tuple(row["videos"]), tuple(row["sentences"])
                 clips = tuple(row["clips"].tolist())
-                yield Case(row["programme"], row["kind"], options.speeds["programmes"], *joined, clips=clips)
-    for row in videos[videos.layout.isin(list(options.speeds))].to_dict("records"):
+                yield Case(row["programme"], row["kind"], speeds["programmes"], *joined, clips=clips)
+    for row in videos[videos.layout.isin(list(speeds))].to_dict("records"):
         if row["split"] in _HELD_OUT.get(row["layout"], ["test", "all"]):
             spans = run.store.rows("spans", row["video"]).sort_values(["start_s", "end_s"], kind="stable")
-            yield from _labelled(row["video"], row["dataset"], options.speeds[row["layout"]], spans)
+            yield from _labelled(row["video"], row["dataset"], speeds[row["layout"]], spans)
 
 
 def _labelled(video: str, dataset: str, speed: float, spans: pd.DataFrame) -> Iterator[Case]:
@@ -119,11 +131,8 @@ def _labelled(video: str, dataset: str, speed: float, spans: pd.DataFrame) -> It
 
 
 def measure(case: Case, run: Run, options: Options) -> list[Row]:
-    # The text takes the road that a user's would.
-    recording = Recording(run.store, case.videos, parse_steps("\n".join(case.sentences)), run.device)
-    duration_s = recording.embeddings.duration_s
-    edges_s = np.cumsum([0.0, *(part.duration_s for part in recording.parts)])
-    spans = case.spans or [(edges_s[clip], edges_s[clip + 1]) for clip in case.clips if clip >= 0]
+    recording = case.recording(run)
+    duration_s, spans = recording.embeddings.duration_s, case.labelled(recording)
     target = Target.resolve(duration_s, speed=case.speed, max_speed=options.max_speed)
     watching = Target.resolve(duration_s, speed=_WATCHING_SPEED)
 
@@ -131,6 +140,8 @@ def measure(case: Case, run: Run, options: Options) -> list[Row]:
     relevances = {}
     for name in dict.fromkeys([BASELINE, *options.methods]):
         way = method(name)
+        if not way.suits(recording):
+            continue
         if way.score not in relevances:
             relevances[way.score] = way.score(recording)
         relevance = relevances[way.score]
