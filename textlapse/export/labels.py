@@ -1,0 +1,18 @@
+"""Users' text and a plan's steps, as a page or a timeline shows them."""
+
+import re
+
+from textlapse.plans import Plan, Step
+
+# XML has no way to write these, and surrogates, which stand for a file name's stray bytes, have no UTF-8.
+_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def label(text: str) -> str:
+    """One line that any document can hold, once its writer has escaped it."""
+    return _UNWRITABLE.sub("\ufffd", " ".join(text.split()))
+
+
+def result_spans(plan: Plan, step: Step) -> list[tuple[float, float]]:
+    """When each of a found step's spans plays in the result. One that is cut out has no length."""
+    return [(float(a), float(b)) for a, b in map(plan.output_time, step.spans)] if step.found else []
