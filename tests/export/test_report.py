@@ -1,0 +1,178 @@
+import base64
+import re
+import shutil
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests import media
+from textlapse.errors import InputError
+from textlapse.export.report import write_report
+from textlapse.plans import Curve, Plan, Segment, Step
+
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 340, "height": 700}
+NAME = "<img src=x> {{ 7 }} & é.mp4"
+MARKUP = '</script><script>document.title = "ran"</script> <b>&amp;</b> ' + "long" * 40
+OFFLINE = "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+OFFLINE += "--disable-component-update --disable-sync"
+
+
+@pytest.fixture(scope="module")
+def plan(tmp_path_factory):
+    """Twenty numbered seconds in eleven, with 10 s to 12 s cut out."""
+    path = tmp_path_factory.mktemp("secret-folder") / NAME
+    media.numbered(path, "-f lavfi -i sine=d=20 -g 30 -preset ultrafast", seconds=20)
+    steps = (
+        Step("Chop the onions.", True, ((4, 8),)),
+        Step("Feed the cat.", False),
+        Step("Wash up.", True, ((10.5, 11.5),)),
+        Step(MARKUP, True, ((12, 13), (14, 15), (16, 17), (18, 19))),
+    )
+    segments = (Segment(0, 4, 4), Segment(4, 8, 1), Segment(8, 10, 1), Segment(12, 20, 2))
+    return Plan((path,), segments, steps, relevance=Curve((0, 6, 20), (0.1, 0.9, 0.2)))
+
+
+@pytest.fixture(scope="module")
+def report(plan):
+    return written(plan, plan.sources[0].parent)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE.split())
+
+
+@pytest.fixture
+def opened(browser):
+    """Opens a report offline, and fails the test if the page complains or asks for anything."""
+    faults = []
+
+    def open_report(path, viewport=DESKTOP, **options):
+        page = browser.new_page(viewport=viewport, offline=True, **options)
+        own = (path.as_uri(), "data:", "blob:")
+        page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_report
+    for context in browser.contexts:
+        context.close()
+    assert not faults
+
+
+def written(plan, folder):
+    write_report(plan, folder / "report.html")
+    return folder / "report.html"
+
+
+def embedded(report, kind):
+    return [base64.b64decode(data) for data in re.findall(f'"data:{kind};base64,([^"]+)', report.read_text())]
+
+
+def preview(report):
+    path = report.with_suffix(".mp4")
+    path.write_bytes(*embedded(report, "video/mp4"))
+    return path
+
+
+def frame_after_click(page, target, **where):
+    """The number in the picture where a click lands. The preview is held still to read it."""
+    page.evaluate("""() => {
+        const video = document.querySelector("video");
+        video.playbackRate = 0;
+        window.landed = new Promise((done) => video.addEventListener("seeked", done, { once: true }));
+    }""")
+    target.click(**where)
+    rgba = page.evaluate("""async () => {
+        await landed;
+        const canvas = new OffscreenCanvas(64, 32).getContext("2d");
+        canvas.drawImage(document.querySelector("video"), 0, 0, 64, 32);
+        return canvas.getImageData(0, 0, 64, 32).data.join();
+    }""")
+    return media.numbers(np.array(rgba.split(","), int).reshape(1, 32, 64, 4))[0]
+
+
+@pytest.mark.parametrize(("viewport", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])
+def test_a_click_on_a_step_shows_it_in_the_preview(report, opened, viewport, scheme):
+    page = opened(report, viewport, color_scheme=scheme)
+    assert frame_after_click(page, page.get_by_text("longlong")) == 12 * 30
+    expect(page.locator("video")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("video")).to_have_js_property("paused", False)
+    expect(page.locator(".step[aria-current]")).to_contain_text("longlong")
+    expect(page.locator("#readout")).to_have_text("0:12 in the source, at 2\N{MULTIPLICATION SIGN}")
+    assert frame_after_click(page, page.get_by_text("Chop the onions.")) == 4 * 30
+    page.get_by_text("1 more").click()
+    assert frame_after_click(page, page.locator("details .time")) == 18 * 30
+    assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
+    red = int(page.evaluate("getComputedStyle(document.body).backgroundColor")[4:].split(",")[0])
+    assert (red < 128) == (scheme == "dark")
+
+
+def test_a_click_on_a_cut_in_the_chart_goes_to_what_follows(report, opened):
+    page = opened(report)
+    assert frame_after_click(page, page.locator(".cut"), force=True) == 12 * 30
+
+
+def test_steps_and_names_are_shown_as_text_even_with_scripts_off(report, opened):
+    page = opened(report, java_script_enabled=False)
+    assert page.title() == f"{NAME} · textlapse"
+    assert page.locator("h1").inner_text() == NAME
+    assert page.locator(".step .title span").all_inner_texts() == ["Chop the onions.", "Wash up.", MARKUP]
+    assert page.locator("#missing span").all_inner_texts() == ["Feed the cat."]
+    times = [text.replace("\N{EN DASH}", "-") for text in page.locator("td").all_inner_texts()[:4]]
+    assert times == ["0:04-0:08", "0:01-0:05", "0:10.5-0:11.5", "cut out"]
+    assert page.locator("#relevance, #speed").count() == 2
+
+
+def test_a_plan_of_segments_alone_gets_an_overview(plan, opened, tmp_path):
+    bare = Plan(plan.sources * 2, (Segment(0, 40, 10),), steady=True)
+    page = opened(written(bare, tmp_path), PHONE)
+    assert page.locator("#relevance, #found, #missing").count() == 0
+    assert "not stabilised" in page.locator("figcaption").inner_text()
+    assert page.locator("#files td").all_inner_texts() == [NAME, "0:00", NAME, "0:20"]
+    assert frame_after_click(page, page.locator(".thumbnail").nth(7)) in range(150, 171)
+
+
+def test_thumbnails_show_their_steps_and_nothing_that_is_cut(report, tmp_path):
+    (tmp_path / "all.mjpeg").write_bytes(b"".join(embedded(report, "image/jpeg")))
+    shown_s = np.divide(media.numbers(media.pictures(tmp_path / "all.mjpeg")), 30)
+    assert shown_s == pytest.approx([4.67, 6, 7.33, 12.67, 16, 18.33], abs=0.04)
+
+
+def test_the_preview_is_the_result_with_its_sound(report):
+    picture, sound = media.describe(preview(report))["streams"]
+    assert picture["duration"] == sound["duration"] == "11.000000"
+
+
+def test_no_folder_is_named(report):
+    for data in (report.read_bytes(), *embedded(report, "video/mp4"), *embedded(report, "image/jpeg")):
+        assert b"secret-folder" not in data
+
+
+def test_a_long_result_makes_a_small_page(plan, tmp_path):
+    edges_s = np.linspace(0, 20, 5001).tolist()
+    segments = tuple(Segment(a, b, 0.005 + a / 2000) for a, b in pairwise(edges_s))
+    curve = Curve(tuple(np.linspace(0, 20, 100_000)), tuple(np.random.default_rng(0).random(100_000)))
+    long = replace(plan, segments=segments, relevance=curve)
+    report = written(long, tmp_path)
+    (picture,) = media.describe(preview(report))["streams"]
+    assert int(picture["nb_frames"]) <= 1200
+    assert float(picture["duration"]) == pytest.approx(long.length_s, abs=1)
+    assert long.length_s > 1800
+    assert "without sound" in report.read_text()
+    assert report.stat().st_size < 500_000
+
+
+def test_a_plan_longer_than_its_video_leaves_the_old_file(plan, tmp_path):
+    (tmp_path / "report.html").write_text("old")
+    with pytest.raises(InputError, match="the video lasts 20 s"):
+        written(replace(plan, segments=(Segment(0, 60, 5),)), tmp_path)
+    assert (tmp_path / "report.html").read_text() == "old"

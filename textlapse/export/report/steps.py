@@ -1,0 +1,74 @@
+"""What the report says of each step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from textlapse.export.labels import label, result_spans
+from textlapse.export.report.media import Thumbnail, make_thumbnails
+from textlapse.plans import Plan, Step
+from textlapse.video import Source
+
+_THUMBNAILS_EACH = 3
+# Past this, each step has one.
+_MOST_THUMBNAILS = 120
+_OVERVIEW_THUMBNAILS = 12
+
+
+@dataclass(frozen=True)
+class Showing:
+    """One span of a step."""
+
+    source_s: tuple[float, float]
+    result_s: tuple[float, float]
+
+    @property
+    def length_s(self) -> float:
+        return self.result_s[1] - self.result_s[0]
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    text: str
+    found: bool
+    showings: list[Showing]
+    thumbnails: list[Thumbnail]
+
+    @property
+    def played(self) -> list[Showing]:
+        """The showings that the plan does not cut out."""
+        return [showing for showing in self.showings if showing.length_s]
+
+
+def describe_steps(plan: Plan, recording: Sequence[Source]) -> list[Entry]:
+    showings = [_showings(plan, step) for step in plan.steps]
+    each = _THUMBNAILS_EACH if _THUMBNAILS_EACH * sum(map(bool, showings)) <= _MOST_THUMBNAILS else 1
+    times_s = [_spread([showing.result_s for showing in own], each) for own in showings]
+    thumbnails = iter(make_thumbnails(plan, recording, [at_s for own in times_s for at_s in own]))
+    return [
+        Entry(number, label(step.text), step.found, own, list(islice(thumbnails, len(own_s))))
+        for number, (step, own, own_s) in enumerate(zip(plan.steps, showings, times_s, strict=True), 1)
+    ]
+
+
+def overview(plan: Plan, recording: Sequence[Source]) -> list[Thumbnail]:
+    """Frames from the whole result, for when there is no step to show."""
+    return make_thumbnails(plan, recording, _spread([(0, plan.length_s)], _OVERVIEW_THUMBNAILS))
+
+
+def _showings(plan: Plan, step: Step) -> list[Showing]:
+    pairs = zip(step.spans, result_spans(plan, step), strict=False)
+    return [Showing(source_s, result_s) for source_s, result_s in sorted(pairs)]
+
+
+def _spread(spans_s: Sequence[tuple[float, float]], count: int) -> list[float]:
+    """The middles of `count` equal shares of the spans, if these have any length."""
+    reached_s = np.cumsum([0.0, *(end_s - start_s for start_s, end_s in spans_s)])
+    if not reached_s[-1]:
+        return []
+    into_s = (np.arange(count) + 0.5) / count * reached_s[-1]
+    within = np.searchsorted(reached_s, into_s, side="right") - 1
+    return [float(spans_s[n][0] + at_s - reached_s[n]) for n, at_s in zip(within, into_s, strict=True)]
