@@ -16,7 +16,7 @@ features:
 
 topics:
   k: 8192
-  elbow: [2, 128, 512, 1024, 2048, 4096, 8192, 16384]
+  elbow: [2, 128, 512, 1024, 2048, 4096, 8192]
   users:
     interests: {animals: 13, vehicles: 9, food: 16, sports: 3, beauty: 18}
     posts: 1000
