@@ -45,7 +45,7 @@ def write_video(
     """
     recording = recording or probe_recording(plan.sources)
     check_options(recording, size=size, fps=fps, crf=crf, audio_track=audio_track)
-    _check_plan(plan, recording)
+    check_fit(plan, recording)
     frame_size = output_size(recording, size)
     fps = Fraction(fps or output_fps(recording))
     time_s, tolerance_s = frame_times(plan, recording, fps)
@@ -54,7 +54,7 @@ def write_video(
     with closing(pictures), closing(SoundReader(recording, audio_track)) as reader:
         write_mp4(
             target,
-            _with_progress(_steadied(pictures) if plan.steady else pictures, count),
+            with_progress(_steadied(pictures) if plan.steady else pictures, count),
             size=frame_size,
             fps=fps,
             crf=crf,
@@ -106,7 +106,8 @@ def output_fps(recording: Sequence[Source]) -> Fraction:
     return fps / math.ceil(fps / _FASTEST_DEFAULT_FPS)
 
 
-def _check_plan(plan: Plan, recording: Sequence[Source]) -> None:
+def check_fit(plan: Plan, recording: Sequence[Source]) -> None:
+    """Raise InputError unless the plan can be played from this recording."""
     if not plan.segments:
         raise InputError("The plan has no segments: add one, or make the plan again.")
     start_s, end_s, duration_s = plan.segments[0].start, plan.segments[-1].end, edges_s(recording)[-1]
@@ -125,7 +126,7 @@ def _steadied(pictures: Iterable[Picture]) -> Iterator[Picture]:
     return map(from_planes, steadied(map(to_planes, pictures)))
 
 
-def _with_progress(pictures: Iterable[Picture], count: int) -> Iterator[Picture]:
+def with_progress(pictures: Iterable[Picture], count: int) -> Iterator[Picture]:
     with progress.bar("Rendering", count) as advance:
         for done, picture in enumerate(pictures, 1):
             yield picture

@@ -12,7 +12,7 @@ from textlapse.export.labels import label
 from textlapse.export.report.chart import draw_chart
 from textlapse.export.report.media import make_preview
 from textlapse.export.report.steps import describe_steps, overview
-from textlapse.export.video import _check_plan
+from textlapse.export.video import check_fit
 from textlapse.files import atomic
 from textlapse.plans import Plan
 from textlapse.video import Source, probe_recording
@@ -24,7 +24,7 @@ __all__ = ["write_report"]
 def write_report(plan: Plan, target: Path, *, recording: Sequence[Source] | None = None) -> None:
     """Replace `target` with the report. `recording` is the plan's sources, if already probed."""
     recording = recording or probe_recording(plan.sources)
-    _check_plan(plan, recording)
+    check_fit(plan, recording)
     loader = PackageLoader(__name__, "page")
     pages = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True

@@ -13,7 +13,7 @@ from PIL import Image
 
 from textlapse.export.frame_times import frame_times
 from textlapse.export.soundtrack import soundtrack
-from textlapse.export.video import _with_progress, output_fps, output_size
+from textlapse.export.video import output_fps, output_size, with_progress
 from textlapse.plans import Plan
 from textlapse.video import SoundReader, Source, read_frames, to_array, write_mp4
 from textlapse.video.pictures import fit
@@ -54,7 +54,7 @@ def make_preview(plan: Plan, recording: Sequence[Source]) -> Preview:
         sound = soundtrack(plan, reader) if reader.has_sound and not too_long else None
         path = Path(folder) / "preview.mp4"
         write_mp4(
-            path, _with_progress(pictures, len(time_s)), size=size, fps=fps, crf=_PREVIEW_CRF, sound=sound
+            path, with_progress(pictures, len(time_s)), size=size, fps=fps, crf=_PREVIEW_CRF, sound=sound
         )
         return Preview(path.read_bytes(), size, float(fps), reader.has_sound and too_long)
 

@@ -8,7 +8,7 @@ from textlapse.export.labels import label
 from textlapse.export.timeline.edit import Edit, conform
 from textlapse.export.timeline.fcpxml import as_fcpxml
 from textlapse.export.timeline.otio import as_otio
-from textlapse.export.video import _check_plan
+from textlapse.export.video import check_fit
 from textlapse.files import atomic
 from textlapse.plans import Plan
 from textlapse.video import Source, probe_recording
@@ -32,7 +32,7 @@ def _write(
     document: Callable[[Edit, str], str], plan: Plan, target: Path, recording: Sequence[Source] | None
 ) -> None:
     recording = recording or probe_recording(plan.sources)
-    _check_plan(plan, recording)
+    check_fit(plan, recording)
     if plan.steady:
         log.warning("A timeline does not carry stabilising: turn on your editor's own for these clips.")
     with atomic(target) as partial:
