@@ -1,0 +1,51 @@
+"""What params.yaml chooses about the networks. A file of weights carries the designs that it was made to."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Cue = Literal["match", "activity", "position"]
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule:
+    epochs: int
+    learning_rate: float
+    patience: int = 3
+    """Training stops after this many epochs with no gain in validation loss."""
+    weight_decay: float = 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class VdanDesign:
+    variant: Literal["s", "m", "t"]
+    picture: Literal["clip", "resnet50", "xclip"] = "clip"
+    text: Literal["clip", "spacy", "bert"] = "clip"
+    window_s: float = 0.0
+    """The visual feature is the mean of the backbone's vectors over this long."""
+    word_hidden: int = 32
+    word_attention: int = 64
+    sentence_hidden: int = 64
+    sentence_attention: int = 128
+    """For T, the width of the cross-attention."""
+    head_hidden: int = 512
+    guided: bool = True
+    """Whether the picture guides the attention over sentences."""
+    joint: bool = True
+    """Whether that attention starts from CLIP's cosines and learns only a correction to them."""
+    cues: tuple[Cue, ...] = ()
+    """What places the steps in a short single take. With none, a take is treated like any other video."""
+
+    @property
+    def scorer(self) -> str:
+        return f"vdan-{self.variant}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class AgentDesign:
+    shaped: bool = True
+    """Whether the agent sees the relevance ahead and is paid for its share, or has the paper's state."""
+    skip_aware: bool = True
+    nrpe: bool = True
+    hidden: tuple[int, ...] = (64, 64)

@@ -1,0 +1,55 @@
+"""The agent style: a trained agent walks through the video and sets the speed, by VDAN's relevance."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from textlapse.errors import InputError
+from textlapse.pace.agent.fitting import fit_path
+from textlapse.pace.agent.walk import FPS, MAX_SKIP, Course, Episode
+from textlapse.plans import Segment
+from textlapse.score import vdan
+
+if TYPE_CHECKING:
+    from textlapse.job import Job
+    from textlapse.learn.agent import Agent
+    from textlapse.pace.target import Target
+    from textlapse.relevance import Relevance
+
+USUAL_SKIP = 10
+"""For a faster target the clock is slowed, which leaves the agent room on both sides of its mean skip."""
+
+
+def check(job: Job) -> None:
+    if not vdan.weights_of(job).settings["agent"]:
+        raise InputError(
+            f"{job.weights} holds no agent. Give a file from out/agent/, which `dvc repro agent` writes."
+        )
+
+
+def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+    from textlapse.learn.model import Model
+
+    agent = Model.of(vdan.weights_of(job)).agent
+    assert agent, "check refuses weights that have none"
+    return pace(agent, relevance, target)
+
+
+def pace(agent: Agent, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+    duration_s = relevance.duration_s
+    speed = duration_s / target.length_s
+    if not relevance.visits:
+        return (Segment(0.0, duration_s, speed),)
+    stride = max(min(speed / USUAL_SKIP, target.max_speed / MAX_SKIP), 1)
+    top = min(math.ceil(target.max_speed / stride), MAX_SKIP)
+    [path] = agent.paths([Episode(course_of(relevance, stride), speed / stride, top)])
+    # The last hop is cut short by the end, and says nothing of speed.
+    return fit_path(path[:-1] * stride / FPS, duration_s, target)
+
+
+def course_of(relevance: Relevance, stride: float = 1.0) -> Course:
+    """The recording on a clock that ticks once for every `stride` frames at 30 a second."""
+    assert isinstance(relevance, vdan.VdanRelevance)
+    frames = max(round(relevance.duration_s * FPS / stride), 2)
+    return Course(frames, relevance.time_s * FPS / stride, relevance.score, relevance.vectors)

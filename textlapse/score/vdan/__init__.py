@@ -1,0 +1,123 @@
+"""The scorers vdan-s, vdan-m and vdan-t. docs/vdan.md explains them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from textlapse import weights
+from textlapse.errors import InputError
+from textlapse.extract import backbones, backbones_text, embeddings
+from textlapse.learn.settings import FORMAT_VERSION, VdanDesign
+from textlapse.relevance import Floats, Relevance
+from textlapse.score import clip
+from textlapse.score.vdan.stretches import stretches, unit_range
+
+if TYPE_CHECKING:
+    from textlapse.job import Job
+    from textlapse.learn.inputs import Pictures, Sentence
+    from textlapse.learn.model import Model
+
+
+@dataclass(frozen=True)
+class VdanRelevance(Relevance):
+    vectors: Floats = field(kw_only=True)
+    """By sample, the vectors of the document and of the video, which the paper's agent sees."""
+
+
+def check(job: Job) -> None:
+    weights_of(job)
+
+
+def weights_of(job: Job) -> weights.Weights:
+    kind = str(job.scorer)
+    if not job.weights and not weights.shipped(kind).exists():
+        raise InputError(
+            f"textlapse has no weights for {kind}. Train them in a checkout with `dvc repro agent` and give "
+            f"--weights out/agent/{kind}.safetensors, or use --scorer vdan-t."
+        )
+    return weights.load(job.weights or weights.shipped(kind), kind, FORMAT_VERSION)
+
+
+def score(job: Job) -> Relevance:
+    from textlapse.learn.inputs import Pictures
+    from textlapse.learn.model import Model
+
+    model = Model.of(weights_of(job))
+    design, vectors = model.vdan.design, job.embeddings.vectors
+    if design.picture != "clip":
+        vectors = np.concatenate(
+            [
+                backbones.describe(source.path, design.picture, embeddings.sample(source), job.device)
+                for source in job.recording
+            ]
+        )
+    pictures = Pictures.of(job.embeddings, vectors, design.window_s)
+    in_clip = clip.embed_steps(job.steps, job.device)
+    embed = partial(backbones_text.embed, design.text, device=job.device)
+    return match(
+        model, pictures, job.steps, in_clip, sentences_of(design, job.steps, in_clip, embed), job.device
+    )
+
+
+def match(
+    model: Model,
+    pictures: Pictures,
+    steps: Sequence[str],
+    in_clip: Sequence[Floats],
+    sentences: Sequence[Sentence],
+    device: str = "auto",
+) -> VdanRelevance:
+    """`in_clip` is what `clip.embed_steps` gives."""
+    from textlapse.learn import inputs, takes
+    from textlapse.learn.vdan import SHARPNESS
+
+    design, frames = model.vdan.design, pictures.clip
+    reading = inputs.read(model.vdan, pictures, sentences)
+    if design.joint:
+        # Centred, because the levels at which a step counts as present were set for CLIP's own cosines.
+        correction = (reading.learned - reading.learned.mean(axis=1, keepdims=True)) / SHARPNESS
+        result = clip.match_vectors(
+            frames, steps, in_clip, clip.neutral_vectors(device), correction=correction
+        )
+    else:
+        strength = unit_range(reading.cosine) * reading.attention / reading.attention.max(axis=0)
+        result = stretches(frames, steps, strength, range(len(steps)))
+    if model.takes and takes.is_take(frames):
+        strength = model.takes.probability(takes.Evidence.of(frames, sentences, reading))
+        result = stretches(frames, steps, strength, sorted({visit.step for visit in result.visits}))
+    return VdanRelevance(**vars(result), vectors=np.concatenate([reading.document, reading.video], axis=1))
+
+
+def sentences_of(
+    design: VdanDesign,
+    steps: Sequence[str],
+    in_clip: Sequence[Floats],
+    embed: Callable[[Sequence[str]], Floats],
+) -> list[Sentence]:
+    """Each step as one sentence of VDAN's document."""
+    from textlapse.learn.inputs import Sentence
+
+    whole, parts = list(map(as_one, in_clip)), [tokens_of(design, step) for step in steps]
+    if not any(parts):
+        return [Sentence(vector, vector[None]) for vector in whole]
+    distinct = sorted({token for part in parts for token in part})
+    known = dict(zip(distinct, embed(distinct), strict=True))
+    return list(map(Sentence, whole, (np.stack([known[token] for token in part]) for part in parts)))
+
+
+def tokens_of(design: VdanDesign, step: str) -> list[str]:
+    """What the text backbone must embed. For T with CLIP that is nothing, since the step's vector serves."""
+    if design.variant != "t":
+        return backbones_text.words(step)
+    return [] if design.text == "clip" else [step]
+
+
+def as_one(sentences: Floats) -> Floats:
+    """A step's unit vector, from those of its sentences."""
+    total = sentences.sum(axis=0)
+    return np.asarray(total / np.linalg.norm(total))
