@@ -1,0 +1,18 @@
+"""X-CLIP vectors of the sampled frames, for the runs of VDAN that choose that backbone."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from features.video import Video
+from textlapse.extract import backbones
+from textlapse.extract.embeddings import Sample
+
+EXTRACTOR = backbones.EXTRACTORS["xclip"]
+
+
+def wanted(video: Video) -> bool:
+    return True
+
+
+def extract(video: Video, frames: Iterator[Sample], device: str, root: Path) -> None:
+    backbones.describe(video.path, EXTRACTOR.name, frames, device, root)

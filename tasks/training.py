@@ -1,0 +1,26 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from features.store import Store
+from features.vdan.backbones import Page
+from features.vdan.outputs import Outcome
+from tasks.base import named_task
+from textlapse.learn.fitting import Session
+
+Trainer = Callable[[str, Any, Store, Session], Outcome]
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+
+
+@named_task
+def embed_texts(page: Page, store: Store, device: str) -> None:
+    page.write(store, device)
+
+
+@named_task
+def train(run: Run, trainer: Trainer, settings: Any, store: Store, session: Session) -> Outcome:
+    return trainer(run.name, settings, store, session)
