@@ -76,6 +76,12 @@ METHODS = {
 
 
 def method(name: str) -> Method:
-    if name not in METHODS:
-        raise InputError(f"params.yaml: there is no method {name!r}. Choose from {', '.join(METHODS)}.")
-    return METHODS[name]
+    if name in METHODS:
+        return METHODS[name]
+    # These need torch.
+    from features.vdan.methods import BASELINES, trained_method
+
+    if found := trained_method(name):
+        return found
+    known = ", ".join([*METHODS, *BASELINES, "RUN+agent", "RUN+fastforward", "RUN+miff"])
+    raise InputError(f"params.yaml: there is no method {name!r}. Choose from {known}.")
