@@ -1,0 +1,42 @@
+"""Subtitles on the clock of a plan's result, keeping only those that can be heard and read there."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from textlapse.export.soundtrack import AUDIBLE_SPEEDS
+from textlapse.plans import Plan
+from textlapse.transcript import Cue
+
+CHARACTERS_PER_S = 25
+"""A fast reader's pace."""
+SHORTEST_S = 0.8
+LONGEST_DELAY_S = 0.5
+"""How long a line may wait for the one before it to be read."""
+HEARD_SHARE = 0.5
+"""Of a line, which must play slowly enough to have sound."""
+
+
+def retimed(plan: Plan, cues: Sequence[Cue], length_s: float) -> list[Cue]:
+    """The cues in output seconds, without overlap. One that plays fast is held until it has been read."""
+    start, end, speed = np.array([(s.start, s.end, s.speed) for s in plan.segments], float).T
+    start, end = start[speed <= AUDIBLE_SPEEDS[1]], end[speed <= AUDIBLE_SPEEDS[1]]
+    kept: list[Cue] = []
+    read_by_s = 0.0
+    for cue in sorted(cues, key=lambda cue: cue.start):
+        heard = slice(np.searchsorted(end, cue.start, "right"), np.searchsorted(start, cue.end))
+        lows, highs = np.maximum(start[heard], cue.start), np.minimum(end[heard], cue.end)
+        said_s = cue.end - cue.start
+        if not lows.size or (highs - lows).sum() < HEARD_SHARE * said_s:
+            continue
+        due_s, over_s = plan.output_time([lows[0], highs[-1]]).tolist()
+        # No line needs longer than it had in the source.
+        reading_s = min(max(len(cue.text) / CHARACTERS_PER_S, SHORTEST_S), said_s)
+        shown_s = max(due_s, read_by_s)
+        if shown_s - due_s > LONGEST_DELAY_S or shown_s + reading_s > length_s + 0.1:
+            continue
+        read_by_s = shown_s + reading_s
+        if kept and kept[-1].end > shown_s:
+            kept[-1] = Cue(kept[-1].start, shown_s, kept[-1].text)
+        kept.append(Cue(shown_s, min(max(over_s, read_by_s), length_s), cue.text))
+    return [cue for cue in kept if cue.end - cue.start > 0.002]

@@ -1,0 +1,148 @@
+"""A video's speech as words with their times, heard by Whisper (Radford et al., 2022)."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import cache, partial
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textlapse import progress
+from textlapse.errors import InputError
+from textlapse.extract.cache import Extractor
+from textlapse.extract.cues import cached_cues
+from textlapse.extract.embeddings import duration_s
+from textlapse.extract.models import Conversion
+from textlapse.transcript import Cue, Transcript, within
+from textlapse.video import SAMPLE_RATE, SoundReader, Source
+from textlapse.video.sound import check_track
+from textlapse.video.threads import thread_count
+
+log = logging.getLogger(__name__)
+
+Mono = NDArray[np.float32]
+
+RATE = 16_000
+MODEL = Conversion(
+    name="whisper-base-1",
+    repo="openai/whisper-base",
+    filename="model.safetensors",
+    converter="textlapse.extract.speech_convert",
+)
+MODEL_FILES = ("model.bin", "config.json", "vocabulary.json", "tokenizer.json")
+
+# Sound is heard a block at a time, so memory stays flat. A block ends at a lull in its last seconds.
+_BLOCK_S, _LULL_WITHIN_S = 180, 15
+# Whisper makes words up when given none, so it hears only what the voice detector passes.
+_VOICE = {"min_silence_duration_ms": 600, "speech_pad_ms": 250}
+# Whisper's authors take a passage beyond these for a guess or a loop.
+_LEAST_LOG_PROBABILITY, _MOST_COMPRESSION = -1.0, 2.4
+_LINE_CHARACTERS, _LINE_PAUSE_S = 80, 0.8
+
+
+def check(recording: Sequence[Source], audio_track: int | None) -> None:
+    check_track(recording, audio_track)
+    if not (find_spec("faster_whisper") and find_spec("transformers")):
+        raise InputError("--speech needs the speech extra. Run: pip install 'textlapse[speech]'")
+
+
+def transcribe(recording: Sequence[Source], audio_track: int | None = None) -> Transcript:
+    """What is said in the recording, from the cache if it is there. `audio_track` counts from 1."""
+    extractor = Extractor("speech", version=1, settings={"model": MODEL.name, "track": audio_track})
+    words: list[Cue] = []
+    for number, source in enumerate(recording):
+        heard = _words_of(source, extractor, audio_track) if source.sound_tracks else []
+        words += within(heard, duration_s(source), sum(map(duration_s, recording[:number])))
+        if not heard:
+            log.warning("No speech was heard in %s.", source.path)
+    return as_transcript(words)
+
+
+def as_transcript(words: Sequence[Cue]) -> Transcript:
+    """Gather words into lines, which end with a sentence, at a pause, or when full."""
+    lines: list[Cue] = []
+    for word in words:
+        last = lines[-1] if lines else None
+        if (
+            last
+            and not last.text.endswith((".", "?", "!", "。"))
+            and word.start - last.end < _LINE_PAUSE_S
+            and len(last.text + word.text) <= _LINE_CHARACTERS
+        ):
+            # A word brings its own space, in the languages that have them.
+            lines[-1] = Cue(last.start, word.end, last.text + word.text)
+        else:
+            lines.append(Cue(word.start, word.end, word.text.lstrip()))
+    return Transcript(tuple(lines), tuple(words))
+
+
+def hear(read: Callable[[int, int], Mono], length: int) -> Iterator[Cue]:
+    """The words in `length` samples at RATE. `read(start, count)` is asked for each once, in order."""
+    _model()  # A first download comes, or fails, before any long work.
+    held, start = np.zeros(0, np.float32), 0
+    with progress.bar("Listen", length) as report:
+        while start < length:
+            stop = min(start + _BLOCK_S * RATE, length)
+            held = np.concatenate([held, read(start + len(held), stop - start - len(held))])
+            block, held = np.split(held, [len(held) if stop == length else _lull(held)])
+            yield from within(_words_in(block), len(block) / RATE, start / RATE)
+            start += len(block)
+            report(start)
+
+
+def _words_of(source: Source, extractor: Extractor, audio_track: int | None) -> list[Cue]:
+    def listen() -> list[Cue]:
+        with closing(SoundReader([source], audio_track)) as reader:
+            return list(hear(partial(_mono, reader), round(source.duration_s * RATE)))
+
+    return cached_cues(source.path, extractor, listen)
+
+
+def _mono(reader: SoundReader, start: int, count: int) -> Mono:
+    from scipy.signal import resample_poly
+
+    step = SAMPLE_RATE // RATE
+    sound = np.nan_to_num(reader.read(start * step, count * step).mean(axis=0))
+    return np.asarray(resample_poly(sound, 1, step), np.float32)
+
+
+def _lull(sound: Mono) -> int:
+    """The middle of the quietest quarter of a second near the end."""
+    quarter = RATE // 4
+    energy = np.square(sound[-_LULL_WITHIN_S * RATE :]).reshape(-1, quarter).sum(axis=1)
+    return len(sound) - _LULL_WITHIN_S * RATE + int(energy.argmin()) * quarter + quarter // 2
+
+
+def _words_in(sound: Mono) -> Iterator[Cue]:
+    from faster_whisper.transcribe import restore_speech_timestamps
+    from faster_whisper.vad import VadOptions, get_speech_timestamps
+
+    voiced = get_speech_timestamps(sound, VadOptions(**_VOICE))
+    if not voiced:
+        return
+    passages, _ = _model().transcribe(
+        np.concatenate([sound[part["start"] : part["end"]] for part in voiced]),
+        word_timestamps=True,
+        # No sampling, so the same sound gives the same words; no memory, so one slip does not spread.
+        temperature=0.0,
+        beam_size=1,
+        condition_on_previous_text=False,
+    )
+    reached_s = 0.0
+    for passage in restore_speech_timestamps(passages, voiced, RATE):
+        if passage.avg_logprob > _LEAST_LOG_PROBABILITY and passage.compression_ratio < _MOST_COMPRESSION:
+            for word in passage.words:
+                start_s = max(float(word.start), reached_s)
+                reached_s = max(float(word.end), start_s + 0.02)
+                yield Cue(start_s, reached_s, word.word)
+
+
+@cache
+def _model() -> Any:
+    from faster_whisper import WhisperModel
+
+    MODEL.files(*MODEL_FILES)
+    return WhisperModel(str(MODEL.folder), device="cpu", compute_type="int8", cpu_threads=thread_count())

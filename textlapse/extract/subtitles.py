@@ -1,0 +1,129 @@
+"""Finding a recording's subtitles: in a file beside each video, or else in a track of its own."""
+
+import logging
+import mimetypes
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from textlapse.errors import InputError
+from textlapse.extract.cache import Extractor
+from textlapse.extract.cues import cached_cues
+from textlapse.extract.embeddings import duration_s
+from textlapse.text.cues import is_telemetry, tidy
+from textlapse.text.decoding import opened
+from textlapse.transcript import Cue, other_language, within
+from textlapse.video import Source
+from textlapse.video.subtitles import parse_subtitles, read_track
+
+log = logging.getLogger(__name__)
+
+SUFFIXES = (".srt", ".vtt", ".ass", ".ssa")
+# What players and downloaders put between the name and the suffix: "en", "pt-BR", "English", "eng.sdh".
+_TAGS = re.compile(r"(\.[a-z]{2,}([-_][a-z0-9]+)*)*|[-_ ]\(?(en|eng|english)(-[a-z]+)?\)?")
+_LARGEST_BYTES = 32 * 2**20
+# Unicode, and the code pages in which Windows saves subtitles around the world.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(
+        "cp1250",
+        "cp1251",
+        "cp1252",
+        "cp1253",
+        "cp1254",
+        "cp1255",
+        "cp1256",
+        "cp932",
+        "cp949",
+        "gb18030",
+        "big5",
+    ),
+)
+
+
+def find_subtitles(recording: Sequence[Source]) -> tuple[Cue, ...]:
+    """Each video's subtitles, English ones if there is a choice. Unreadable ones are passed over."""
+    cues: list[Cue] = []
+    for number, source in enumerate(recording):
+        if own := _choose(source):
+            cues += within(own, duration_s(source), sum(map(duration_s, recording[:number])))
+    return tuple(cues)
+
+
+def read_subtitles(path: Path) -> list[Cue]:
+    """A SubRip, WebVTT or ASS file, with each line once."""
+    import chardet
+
+    with opened(path) as file:
+        data = file.read(_LARGEST_BYTES)
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    text = re.sub(r"\r+\n?", "\n", data.decode(encoding or "utf-8", "replace"))
+    if cues := tidy(parse_subtitles(text, str(path))):
+        return cues
+    raise InputError(f"{path} has no timed lines. Save it again as SubRip (.srt).")
+
+
+def _choose(source: Source) -> list[Cue]:
+    usable: list[tuple[str, list[Cue]]] = []
+    for name, read in _candidates(source):
+        try:
+            cues = read()
+        except InputError as error:
+            log.warning("Passing over unreadable subtitles: %s", error)
+            continue
+        if is_telemetry(cues):
+            log.info("Passing over %s, which holds a camera's readings rather than speech.", name)
+        elif cues and other_language(cues):
+            usable.append((name, cues))
+        elif cues:
+            usable = [(name, cues)]
+            break
+    if not usable:
+        return []
+    log.info("Using the subtitles in %s. --no-subtitles leaves them out.", usable[0][0])
+    return usable[0][1]
+
+
+def _candidates(source: Source) -> Iterator[tuple[str, Callable[[], list[Cue]]]]:
+    for path in _files_beside(source.path):
+        yield str(path), partial(read_subtitles, path)
+    for stream_index in source.subtitle_streams:
+        yield f"stream {stream_index} of {source.path}", partial(_track, source, stream_index)
+
+
+def _track(source: Source, stream_index: int) -> list[Cue]:
+    # Reading a track is a pass over the whole file.
+    extractor = Extractor("subtitles", version=1, settings={"stream": stream_index})
+    return cached_cues(source.path, extractor, lambda: tidy(read_track(source, stream_index)))
+
+
+def _files_beside(video: Path) -> list[Path]:
+    """The likeliest first. Forced subtitles translate only a few lines, so they come last."""
+    stem = _folded(video.stem)
+    alike: dict[str, list[str]] = {}
+    with suppress(OSError), os.scandir(video.parent) as entries:
+        for entry in entries:
+            if (name := _folded(entry.name)).startswith(stem) and entry.is_file():
+                tags = name[len(stem) :].rpartition(".")[0].removeprefix(video.suffix.lower())
+                alike.setdefault(tags, []).append(entry.name)
+    ranked = [
+        ("forced" in tags, not tags.startswith(".en"), len(tags), name)
+        for tags, names in alike.items()
+        # talk.old.srt belongs to talk.old.mp4, if there is one.
+        if _TAGS.fullmatch(tags) and not (tags and any(map(_is_video, names)))
+        for name in names
+        if name.lower().endswith(SUFFIXES)
+    ]
+    return [video.with_name(name) for *_, name in sorted(ranked)]
+
+
+def _is_video(name: str) -> bool:
+    return (mimetypes.guess_type(name)[0] or "").startswith("video/")
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
