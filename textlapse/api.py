@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,7 @@ def make(
     fps: float | Fraction | None = None,
     quality: int = 21,
     audio_track: int | None = None,
+    captions: bool = False,
     **planning: Any,
 ) -> Plan:
     """Analyse, plan and render, and return the plan. It takes the options of `plan` and of `render`.
@@ -51,8 +53,8 @@ def make(
     )
     encoding = _encoding(size, fps, quality, audio_track)
     check_options(recording, **encoding)
-    result = plan(recording, **planning)
-    write_video(result, output, recording=recording, **encoding)
+    result = plan(recording, audio_track=audio_track, **planning)
+    write_video(result, output, recording=recording, captions=captions, **encoding)
     return result
 
 
@@ -69,6 +71,9 @@ def plan(
     keep: Stretches = (),
     drop: Stretches = (),
     avoid: str | Sequence[str] = (),
+    speech: bool = False,
+    audio_track: int | None = None,
+    subtitles: bool = True,
     scorer: str | None = None,
     style: str = "fastforward",
     weights: PathLike | None = None,
@@ -85,6 +90,8 @@ def plan(
         max_speed: The top speed; by default eight times the average.
         keep: Stretches to play at normal speed, as "12:30-13:10" or (750, 790). `drop` leaves some out.
         avoid: Phrases for what to hurry past.
+        speech: Transcribe the sound (of `audio_track`, counted from 1), and use what is said.
+        subtitles: Use those in the video or beside it, and keep them in the plan for its result.
     """
     length_s = parse_time(length) if isinstance(length, str) else length
     check_request(length_s, speed, max_speed)
@@ -96,9 +103,8 @@ def plan(
     phrases = tuple(
         step for part in ([avoid] if isinstance(avoid, str) else avoid) for step in parse_steps(part)
     )
-    job = methods.settle(
-        Job(recording, steps, concepts, scorer, style, Path(weights) if weights else None, device, phrases)
-    )
+    job = Job(recording, steps, concepts, scorer, style, Path(weights) if weights else None, device, phrases)
+    job = methods.settle(replace(job, speech=speech, audio_track=audio_track, use_subtitles=subtitles))
     marks = Marks.read(job.duration_s, keep, drop)
     result = methods.run(job, marks.target(length_s, speed, max_speed), marks)
     if output is not None:
@@ -115,6 +121,8 @@ def render(
     fps: float | Fraction | None = None,
     quality: int = 21,
     audio_track: int | None = None,
+    captions: bool = False,
+    subtitles: bool = True,
 ) -> Plan:
     """Write the video that a plan, or a plan file, describes, and return the plan.
 
@@ -123,13 +131,16 @@ def render(
         fps: By default the source's, divided down to 60 or less.
         quality: x264's CRF, from 1 (best) to 51.
         audio_track: Counted from 1; by default the one that a player would choose.
+        captions: Show each step's text in the picture.
+        subtitles: Write the plan's subtitles as a track, retimed.
     """
     plan_file = None if isinstance(plan, Plan) else plan
     plan = plan if isinstance(plan, Plan) else read_plan(plan)
     check_plan(plan)
     output = default_output(plan.sources) if output is None else Path(output)
     check_output(output, _VIDEO_SUFFIXES, [*plan.sources, *_paths(plan_file)], overwrite)
-    write_video(plan, output, **_encoding(size, fps, quality, audio_track))
+    written = plan if subtitles else replace(plan, subtitles=())
+    write_video(written, output, captions=captions, **_encoding(size, fps, quality, audio_track))
     return plan
 
 

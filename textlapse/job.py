@@ -6,6 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 from textlapse.extract.embeddings import Embeddings, duration_s, embed_video
+from textlapse.extract.speech import transcribe
+from textlapse.extract.subtitles import find_subtitles
+from textlapse.transcript import Cue, Transcript
 from textlapse.video import Source
 
 
@@ -21,6 +24,10 @@ class Job:
     weights: Path | None = None
     device: str = "auto"
     avoid: tuple[str, ...] = ()
+    speech: bool = False
+    """Transcribe the sound."""
+    audio_track: int | None = None
+    use_subtitles: bool = True
 
     @cached_property
     def duration_s(self) -> float:
@@ -29,3 +36,14 @@ class Job:
     @cached_property
     def embeddings(self) -> Embeddings:
         return Embeddings.join([embed_video(source, self.device) for source in self.recording])
+
+    @cached_property
+    def subtitles(self) -> tuple[Cue, ...]:
+        """Those that came with the videos."""
+        return find_subtitles(self.recording) if self.use_subtitles else ()
+
+    @cached_property
+    def transcript(self) -> Transcript:
+        """What was heard, if that was asked for and anything was, or else the subtitles."""
+        heard = transcribe(self.recording, self.audio_track) if self.speech else Transcript()
+        return heard if heard.lines else Transcript(self.subtitles)

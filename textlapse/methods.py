@@ -55,6 +55,10 @@ def settle(job: Job) -> Job:
         raise InputError("The agent style needs a VDAN scorer. Leave out --scorer, or use vdan-t.")
     if job.weights and scorer in ("", "clip"):
         raise InputError("--weights is for a trained scorer. Name that with --scorer, or leave it out.")
+    if job.speech:
+        from textlapse.extract import speech
+
+        speech.check(job.recording, job.audio_track)
     for name in filter(None, (_scorer_module(job), STYLES[job.style])):
         if check := getattr(import_module(name), "check", None):
             check(job)
@@ -85,7 +89,8 @@ def run(job: Job, target: Target, marks: Marks) -> Plan:
     fixed = marks.fixed(target, hurried, math.inf if job.style == "skim" else target.max_speed)
     segments = overlay(partial(import_module(STYLES[job.style]).compose, job), relevance, target, fixed)
     plan = Plan.of(tuple(source.path for source in job.recording), segments, relevance)
-    return replace(plan, steady=job.style == "hyperlapse")
+    subtitles = (job.subtitles or job.transcript.lines) if job.use_subtitles else ()
+    return replace(plan, steady=job.style == "hyperlapse", subtitles=subtitles)
 
 
 def _default_scorer(job: Job) -> str | None:

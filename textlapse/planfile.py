@@ -15,7 +15,7 @@ from textlapse.plans import Plan
 
 VERSION = 1
 _LARGEST_BYTES = 256 * 2**20
-_ONE_A_LINE = ("segments", "steps")
+_ONE_A_LINE = ("segments", "steps", "subtitles")
 
 
 def write_plan(plan: Plan, path: str | os.PathLike[str]) -> None:
@@ -75,6 +75,9 @@ def check_plan(plan: Plan) -> None:
     for index, step in enumerate(plan.steps):
         if not all(0 <= start <= end < math.inf for start, end in step.spans):
             raise InputError(f"steps[{index}] has a span that does not run forward from 0 on.")
+    for index, cue in enumerate(plan.subtitles or ()):
+        if not 0 <= cue.start <= cue.end < math.inf:
+            raise InputError(f"subtitles[{index}] does not run forward from 0 on.")
     if len(plan.relevance.time_s) != len(plan.relevance.score):
         raise InputError("The relevance has different numbers of times and scores.")
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from textlapse.relevance import Floats, Relevance
+from textlapse.transcript import Cue
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class Plan:
     steady: bool = False
     """Show exactly the planned frames, and stabilise them."""
     relevance: Curve = Curve()
+    subtitles: tuple[Cue, ...] | None = None
+    """In source seconds. With None, rendering takes whatever subtitles the sources have."""
 
     @classmethod
     def of(cls, sources: tuple[Path, ...], segments: tuple[Segment, ...], relevance: Relevance) -> "Plan":

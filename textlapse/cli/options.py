@@ -45,6 +45,15 @@ def parser() -> argparse.ArgumentParser:
         command = verbs.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
         if output:
             command.add_argument("-o", "--output", type=Path, metavar="FILE", help=f"default: NAME-{output}")
+            command.add_argument(
+                "--audio-track", type=int, metavar="N", help="from 1; default: the one a player picks"
+            )
+            command.add_argument(
+                "--no-subtitles",
+                dest="subtitles",
+                action="store_false",
+                help="neither use nor write subtitles",
+            )
         command.add_argument("--overwrite", action="store_true", help="replace an output that exists")
         command.add_argument("-q", "--quiet", action="store_true", help="show only warnings and errors")
         return command
@@ -89,6 +98,7 @@ def _add_planning(command: argparse.ArgumentParser) -> None:
     method.add_argument(
         "--weights", type=Path, metavar="PATH", help="from the pipeline, for a trained scorer"
     )
+    method.add_argument("--speech", action="store_true", help="transcribe the sound, and use what is said")
     method.add_argument("--device", choices=DEVICES, help="default: auto")
 
 
@@ -101,7 +111,7 @@ def _add_rendering(command: argparse.ArgumentParser) -> None:
         "--fps", type=rate, metavar="RATE", help="default: the source's, divided down to 60 or less"
     )
     video.add_argument("--quality", type=int, metavar="CRF", help="from 1 (best) to 51; default: 21")
-    video.add_argument("--audio-track", type=int, metavar="N", help="from 1; default: the one a player picks")
+    video.add_argument("--captions", action="store_true", help="show each step's text in the picture")
 
 
 # argparse names a converter in its message: "invalid speed value: 'fast'".

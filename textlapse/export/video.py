@@ -8,9 +8,12 @@ from pathlib import Path
 
 from textlapse import progress
 from textlapse.errors import InputError
+from textlapse.export.captions import captioned
 from textlapse.export.chapters import chapters
 from textlapse.export.frame_times import frame_times
 from textlapse.export.soundtrack import soundtrack
+from textlapse.export.subtitles import retimed
+from textlapse.extract.subtitles import find_subtitles
 from textlapse.limits import MAX_DURATION_S, MAX_SIDE_PX
 from textlapse.plans import Plan
 from textlapse.video import Picture, SoundReader, Source, probe_recording, read_frames, write_mp4
@@ -36,6 +39,7 @@ def write_video(
     fps: Fraction | None = None,
     crf: int = 21,
     audio_track: int | None = None,
+    captions: bool = False,
     recording: Sequence[Source] | None = None,
 ) -> None:
     """Render a plan, replacing `target`.
@@ -51,15 +55,18 @@ def write_video(
     time_s, tolerance_s = frame_times(plan, recording, fps)
     count = len(time_s)
     pictures = read_frames(recording, time_s, size=frame_size, tolerance_s=0 if plan.steady else tolerance_s)
+    shown = _steadied(pictures) if plan.steady else pictures
+    subtitles = find_subtitles(recording) if plan.subtitles is None else plan.subtitles
     with closing(pictures), closing(SoundReader(recording, audio_track)) as reader:
         write_mp4(
             target,
-            with_progress(_steadied(pictures) if plan.steady else pictures, count),
+            with_progress(captioned(plan, shown, frame_size, fps) if captions else shown, count),
             size=frame_size,
             fps=fps,
             crf=crf,
             sound=soundtrack(plan, reader) if reader.has_sound else None,
             chapters=chapters(plan, float(count / fps)),
+            subtitles=retimed(plan, subtitles, float(count / fps)),
         )
 
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textlapse.extract.embeddings import Embeddings
-from textlapse.intervals import Span
+from textlapse.intervals import Span, total_s
 from textlapse.job import Job
 from textlapse.pace.knapsack import knapsack
 from textlapse.pace.kts import change_points
@@ -39,7 +39,7 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 
 def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
-    return pace(relevance, job.embeddings, target.length_s)
+    return pace(relevance, job.embeddings, target.length_s, job.transcript.unbroken)
 
 
 def pace(
@@ -47,7 +47,10 @@ def pace(
 ) -> tuple[Segment, ...]:
     """`unbroken` lists stretches, such as spoken sentences, that are cut only if the length demands it."""
     keep_whole = Unbroken(unbroken)
-    pieces = _Pieces.of(relevance, embeddings, _reserved(relevance, length_s), keep_whole)
+    reserved = _reserved(relevance, length_s)
+    widened = [(keep_whole.previous(start_s), keep_whole.next(end_s)) for start_s, end_s in reserved]
+    reserved = widened if total_s(widened) <= length_s else reserved
+    pieces = _Pieces.of(relevance, embeddings, reserved, keep_whole)
     chosen = _choose(pieces, length_s)
     first, last = _runs(chosen)
     parts = trimmed(
@@ -84,10 +87,11 @@ class _Pieces:
         cls, relevance: Relevance, embeddings: Embeddings, reserved: Sequence[Span], unbroken: Unbroken
     ) -> "_Pieces":
         time_s, vectors = embeddings.time_s, embeddings.vectors
-        cuts_s = [
-            unbroken.nearest(cut_s) for cut_s in (*piece_edges_s(embeddings)[1:-1], *np.ravel(reserved))
-        ]
-        edges_s = np.unique(np.clip([0.0, *cuts_s, relevance.duration_s], 0, relevance.duration_s))
+        cuts_s = [0.0]
+        for cut_s in map(unbroken.nearest, piece_edges_s(embeddings).tolist()):
+            if cuts_s[-1] + SHORTEST_S <= cut_s <= relevance.duration_s - SHORTEST_S:
+                cuts_s.append(cut_s)
+        edges_s = np.unique(np.clip([*cuts_s, *np.ravel(reserved), np.inf], 0, relevance.duration_s))
         start_s, end_s = edges_s[:-1], edges_s[1:]
 
         after = np.clip(np.searchsorted(time_s, end_s - 1e-6), 0, len(time_s) - 1)
@@ -104,10 +108,7 @@ class _Pieces:
         core_s = np.column_stack([core_start_s, np.minimum(core_start_s + SHORTEST_S, sure_end_s)])
 
         is_reserved = np.zeros(len(start_s), bool)
-        for span in reserved:
-            low_s, high_s = map(unbroken.nearest, span)
-            if high_s <= low_s:
-                low_s, high_s = unbroken.previous(span[0]), unbroken.next(span[1])
+        for low_s, high_s in reserved:
             is_reserved |= (start_s >= low_s) & (end_s <= high_s)
         sure_end_s[is_reserved] = end_s[is_reserved]
         # Ties are broken in an order that spreads the choice evenly over the recording.
@@ -161,14 +162,14 @@ def _choose(pieces: _Pieces, length_s: float) -> np.ndarray:
         chosen[spare[:count]] = True
         return chosen
 
-    def total_s(count: int, start_s: Floats, end_s: Floats) -> float:
+    def parts_s(count: int, start_s: Floats, end_s: Floats) -> float:
         first, last = _runs(with_spares(count))
         return float(np.sum(end_s[last] - start_s[first]))
 
     count = bisect_left(
-        range(len(spare)), length_s - 1e-6, key=lambda n: total_s(n, pieces.start_s, pieces.sure_end_s)
+        range(len(spare)), length_s - 1e-6, key=lambda n: parts_s(n, pieces.start_s, pieces.sure_end_s)
     )
-    if count and with_spares(count - 1).any() and total_s(count, *pieces.core_s.T) > length_s:
+    if count and with_spares(count - 1).any() and parts_s(count, *pieces.core_s.T) > length_s:
         count -= 1
     return with_spares(count)
 

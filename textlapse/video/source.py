@@ -53,6 +53,8 @@ class Source:
     orientation: Orientation
     interlaced: bool
     sound_tracks: tuple[SoundTrack, ...]
+    subtitle_streams: tuple[int, ...] = ()
+    """Those that hold text rather than pictures, the likeliest to be full English subtitles first."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -93,6 +95,7 @@ def probe(path: Path) -> Source:
             orientation=_orientation(frame),
             interlaced=bool(frame.interlaced_frame),
             sound_tracks=_sound_tracks(path, container),
+            subtitle_streams=_subtitle_streams(container),
         )
 
 
@@ -162,6 +165,15 @@ def _orientation(frame: av.VideoFrame) -> Orientation:
     # The matrix takes a stored point (x, y) to (a x + c y, b x + d y).
     a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
     return Orientation(True, c < 0, b < 0) if abs(b) > abs(a) else Orientation(False, a < 0, d < 0)
+
+
+def _subtitle_streams(container: InputContainer) -> tuple[int, ...]:
+    ranked = sorted(
+        (bool(stream.disposition & Disposition.forced), stream.language not in ("en", "eng"), stream.index)
+        for stream in container.streams.subtitles
+        if stream.codec_context is not None and stream.codec_context.codec.text_sub
+    )
+    return tuple(index for *_, index in ranked)
 
 
 def _sound_tracks(path: Path, container: InputContainer) -> tuple[SoundTrack, ...]:

@@ -15,9 +15,11 @@ from numpy.typing import NDArray
 
 from textlapse.errors import TextlapseError
 from textlapse.files import atomic
+from textlapse.transcript import Cue
 from textlapse.video.colour import BT709
 from textlapse.video.pictures import Picture
 from textlapse.video.sound import SAMPLE_RATE, Samples
+from textlapse.video.subtitles import SubtitleWriter
 from textlapse.video.threads import thread_count
 
 
@@ -37,6 +39,7 @@ def write_mp4(
     crf: int = 21,
     sound: Iterable[Samples] | None = None,
     chapters: Sequence[Chapter] = (),
+    subtitles: Sequence[Cue] = (),
 ) -> None:
     """Write `target` whole or not at all.
 
@@ -46,6 +49,7 @@ def write_mp4(
     with _output(target) as container:
         video = _add_video(container, size, fps, crf)
         audio = None if sound is None else _SoundTrack(container, sound)
+        text = SubtitleWriter(container, subtitles) if subtitles else None
         container.set_chapters(
             [
                 {
@@ -67,6 +71,8 @@ def write_mp4(
             container.mux(video.encode(frame))
             if audio:
                 audio.write_until(round((number + 1) / fps * SAMPLE_RATE))
+            if text:
+                text.write_until(float((number + 1) / fps))
         container.mux(video.encode(None))
         if audio:
             audio.finish()
