@@ -26,7 +26,7 @@ lint: setup
 .PHONY: ui reproduce
 
 PORT ?= 4200
-NAME ?= reproduce
+NAME := reproduce-$(shell date +%Y%m%d-%H%M%S)
 
 ui: setup
 	$(BIN)/python -m flows ui --port $(PORT)
@@ -35,3 +35,5 @@ ui: setup
 reproduce: setup
 	@test -d "$(DATA)" || { echo "Name the folder of data sets: make reproduce DATA=FOLDER" >&2; exit 2; }
 	$(BIN)/dvc exp run --temp --name "$(NAME)" -S "corpus.data='$$(cd "$(DATA)" && pwd)'"
+	rm -rf reproduced
+	for part in report evaluate metrics; do $(BIN)/dvc get --rev "$(NAME)" . out/$$part -o reproduced/$$part || exit; done
