@@ -68,14 +68,16 @@ def test_the_best_shots_play_and_no_frame_of_their_neighbours():
     st.floats(0.005, 1),
     st.integers(0, 6),
     st.integers(0, 99),
+    st.booleans(),
 )
-def test_any_skim_is_exact_in_order_and_free_of_flashes(lengths_s, every_s, share, steps, seed):
+def test_any_skim_is_exact_in_order_and_free_of_flashes(lengths_s, every_s, share, steps, seed, spoken):
     embeddings, random = shots(lengths_s, every_s, seed), np.random.default_rng(seed)
     duration_s, length_s = embeddings.duration_s, share * embeddings.duration_s
     spans = np.sort(random.uniform(0, duration_s, 2 * steps)).reshape(-1, 2).tolist()
     visits = tuple(Visit(n, *span, sum(span) / 2, random.random()) for n, span in enumerate(spans))
     relevance = scored(embeddings, random.random(len(embeddings.time_s)), steps=("a",) * steps, visits=visits)
-    segments = skim.pace(relevance, embeddings, length_s)
+    speech = [(start_s, start_s + random.uniform(0.3, 3.9)) for start_s in range(0, int(duration_s), 4)]
+    segments = skim.pace(relevance, embeddings, length_s, speech * spoken)
     assert Plan((), segments).length_s == pytest.approx(length_s, abs=1e-4)
     assert {segment.speed for segment in segments} == {1}
     assert 0 <= segments[0].start < segments[-1].end <= duration_s + 1e-6

@@ -1,3 +1,4 @@
+from dataclasses import astuple
 from itertools import pairwise
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests import media
 from textlapse.pace import Target, timelapse
 from textlapse.plans import Plan
 from textlapse.relevance import Relevance, Visit
@@ -78,3 +80,11 @@ def test_any_timelapse_is_exact_whole_and_no_slide_show(duration_s, speed, headr
     speeds = [segment.speed for segment in plan.segments]
     assert max(speeds) <= speed * headroom * (1 + 1e-9)
     assert min(speeds) * fps >= min(fps, timelapse.SLIDE_SHOW_FPS) - 1e-4
+
+
+def test_slow_motion_shows_every_real_frame_evenly(tmp_path):
+    plan = paced(30, [Visit(0, 10, 13, 11.5, 1)], fps=60, length_s=12)
+    video = media.numbered(tmp_path / "fast.mp4", "-g 60 -preset ultrafast", seconds=30, fps=60)
+    shown = media.numbers(media.pictures(media.render(video, [astuple(part) for part in plan.segments])))
+    assert len(shown) == 12 * 60
+    assert [shown.count(frame) for frame in range(605, 775)] == [2] * 170
