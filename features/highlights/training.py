@@ -117,6 +117,8 @@ def _in_context(training: Sequence[Example], settings: Highlights, seed: int) ->
         ranker = ranker_for(None if footage else example.rated.category)
         variants = {"highlight": ranker, "highlight, no context": Ranker(ranker.heads, ranker.fusion)}
         variants |= {f"highlight, {stream} alone": ranker.alone(stream) for stream in ranker.heads}
+        placeless = {stream: weight for stream, weight in ranker.fusion.items() if stream != "place"}
+        variants["highlight, no place"] = Ranker(ranker.heads, placeless, ranker.views)
         if not footage:
             variants["highlight, one for all categories"] = ranker_for(None)
         return {
