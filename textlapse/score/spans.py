@@ -48,8 +48,10 @@ def visits_around(
 
     visits: list[Visit] = []
     for group, run in zip(groups, runs, strict=True):
+        # A visit opens where the step was really seen, so that its chapter does not open on the scene before.
+        opening_s = scenes.time_s[run.start] if run.start else 0.0
         # Steps that share a moment take turns.
-        edges_s = np.linspace(scenes.edges_s[run.start], scenes.edges_s[run.stop], len(group) + 1).tolist()
+        edges_s = np.linspace(opening_s, scenes.edges_s[run.stop], len(group) + 1).tolist()
         for moment, (start_s, end_s) in zip(group, pairwise(edges_s), strict=True):
             visits += _pieces(moment, start_s, end_s, height[moment.step], scenes.time_s)
     return tuple(visits)
