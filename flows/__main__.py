@@ -40,7 +40,7 @@ def main() -> int:
 
             run_stage(arguments.command)
             return 0
-    except TextlapseError as fault:
+    except (TextlapseError, OSError) as fault:
         print(printable(f"{arguments.command}: {fault}"), file=sys.stderr)
         return 2
     except BaseException:

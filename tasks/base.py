@@ -9,6 +9,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 
 from textlapse.errors import DownloadError
+from textlapse.terminal import printable
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -32,7 +33,7 @@ def named_task(work: Callable[P, R]) -> Task[P, R]:
     )
 
 
-@task(task_run_name="together from {items[0].name}", cache_policy=NO_CACHE)
+@task(task_run_name="together", cache_policy=NO_CACHE)
 def together(items: list[Any], each: Task[..., Any], shared: tuple[Any, ...]) -> list[Any]:
     """Run a task for each item on this worker. A fault takes the place of its item's result."""
     return [each(item, *shared, return_state=True).result(raise_on_failure=False) for item in items]
@@ -47,7 +48,7 @@ def can_pass(fault: BaseException | None) -> bool:
 
 
 def _run_name(parameters: dict[str, Any]) -> str:
-    return str(next(iter(parameters.values())).name)
+    return printable(next(iter(parameters.values())).name)
 
 
 def _worth_retrying(task: object, task_run: object, state: State[Any]) -> bool:

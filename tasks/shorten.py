@@ -2,10 +2,11 @@ from prefect import get_run_logger
 
 from features.jobs import Job, Outcome
 from tasks.base import named_task
+from textlapse.terminal import printable
 
 
 @named_task
 def shorten(job: Job, overwrite: bool) -> Outcome:
     outcome = job.run(overwrite)
-    get_run_logger().info("Wrote %s: %.1f s.", job.output, outcome.length_s)
+    get_run_logger().info("Wrote %s: %.1f s.", printable(str(job.output)), outcome.length_s)
     return outcome

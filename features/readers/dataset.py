@@ -43,7 +43,7 @@ class Dataset:
         return [path for path in self.files if path.match(pattern)]
 
     def key(self, video_id: str) -> str:
-        return f"{self.name}/{video_id}"
+        return _storable(f"{self.name}/{video_id}")
 
     def media(self, video_id: str) -> Path | None:
         """The video or photograph that is named after `video_id`."""
@@ -60,7 +60,9 @@ class Dataset:
             "split": _SPLITS[split.lower()],
             **columns,
         }
-        if path:
+        if path and str(path) != _storable(str(path)):
+            self.add("skipped", **row, cause="Its name is not UTF-8. Rename it.")
+        elif path:
             medium = "photo" if path.suffix.lower() in PHOTO_SUFFIXES else "video"
             self.add("videos", **row | {"medium": medium, "path": str(path)})
         elif row.get("medium") == "table":
@@ -81,6 +83,10 @@ class Dataset:
             for path in self.files
             if path.suffix.lower() in suffixes
         }
+
+
+def _storable(name: str) -> str:
+    return name.encode(errors="backslashreplace").decode()
 
 
 def walk(folder: Path) -> Iterator[Path]:

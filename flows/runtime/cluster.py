@@ -3,22 +3,28 @@
 import logging
 import os
 import shutil
+import socket
 import subprocess
 from typing import Any, cast
+from urllib.parse import urlsplit
 
 import dask
 from dask.system import CPU_COUNT
-from distributed import Nanny, Scheduler, SpecCluster
+from distributed import Client, Nanny, Scheduler, SpecCluster
 from distributed.system import MEMORY_LIMIT
 from prefect.context import FlowRunContext
+from prefect.settings import PREFECT_API_URL
 from prefect_dask import DaskTaskRunner
 from pydantic import NonNegativeInt
 
 from features.settings import Settings
+from flows.runtime.monitor import say
+from textlapse.errors import InputError, TextlapseError
 
 GPU = "GPU"
 """The Dask resource that marks a worker with a card."""
 
+_HOST = socket.gethostname()
 _WORKER_BYTES = 2 << 30
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 # The scheduler and each worker serve HTTP even with no dashboard, by default on every interface.
@@ -43,6 +49,32 @@ def current_runner() -> DaskTaskRunner:
     context = FlowRunContext.get()
     assert context, "only a running flow has a cluster"
     return cast(DaskTaskRunner, context.task_runner)
+
+
+def current_client() -> Client:
+    """Starts the local cluster, or connects to the standing one, on first use."""
+    runner = current_runner()
+    try:
+        return cast(Client, runner.client)
+    except OSError as fault:
+        raise TextlapseError(
+            f"No Dask scheduler answers at {runner.address}. Start it, or clear dask.address."
+        ) from fault
+
+
+def check_standing_cluster() -> None:
+    """Say why tasks would wait, or refuse a cluster on which they would all fail."""
+    if not (address := current_runner().address):
+        return
+    hosts = set(current_client().run(socket.gethostname).values())
+    if not hosts:
+        say(f"Waiting for a worker to join {address}.")
+    if urlsplit(PREFECT_API_URL.value()).hostname in ("127.0.0.1", "localhost"):
+        for host in hosts - {_HOST}:
+            raise InputError(
+                f"The worker on {host} cannot reach a Prefect server on this machine's loopback. "
+                "Set PREFECT_API_URL to one that every node can reach."
+            )
 
 
 def limit_workers(tasks: int) -> None:

@@ -8,13 +8,13 @@ from queue import Empty, SimpleQueue
 from typing import Any, TypeVar, cast
 
 from dask.base import annotate
-from distributed import Client, KilledWorker
+from distributed import KilledWorker
 from prefect import Task
 from prefect_dask.task_runners import PrefectDaskFuture
 
-from flows.runtime.cluster import GPU, current_runner
+from flows.runtime.cluster import GPU, check_standing_cluster, current_client
 from tasks.base import together
-from textlapse.errors import InputError, TextlapseError
+from textlapse.errors import InputError
 from textlapse.progress import bar
 
 Result = TypeVar("Result")
@@ -81,6 +81,7 @@ class _Dispatch:
         """Each item's index with its result or its fault, as they finish."""
         if not self._items:
             return
+        check_standing_cluster()
         self._recount()
         done = 0
         with bar(self._task.name, len(self._items)) as report:
@@ -140,7 +141,7 @@ class _Dispatch:
         return list(zip(parcel.indices, results, strict=True))
 
     def _recount(self) -> None:
-        workers = _client().scheduler_info(n_workers=-1)["workers"].values()
+        workers = current_client().scheduler_info(n_workers=-1)["workers"].values()
         with_gpu = [worker for worker in workers if self._wants_gpu and worker["resources"].get(GPU, 0) >= 1]
         self._slots = max(sum(worker["nthreads"] for worker in with_gpu or workers), 1)
         stranded = self._running[:] if self._on_gpu and not with_gpu else []
@@ -150,13 +151,3 @@ class _Dispatch:
             self._running.remove(parcel)
             parcel.future.wrapped_future.cancel()
             self._send(parcel.indices)
-
-
-def _client() -> Client:
-    runner = current_runner()
-    try:
-        return cast(Client, runner.client)
-    except OSError as fault:
-        raise TextlapseError(
-            f"No Dask scheduler answers at {runner.address} ({fault}). Start it, or clear dask.address."
-        ) from fault

@@ -12,7 +12,8 @@ from textlapse.terminal import printable
 
 
 def say(line: str) -> None:
-    print(printable(line), flush=True)
+    line = printable(line)
+    print(line, flush=True)
     get_run_logger().info("%s", line)
 
 

@@ -1,5 +1,6 @@
 """The Prefect server that a flow reports to: the user's own, the one of `make ui`, or a private one."""
 
+import asyncio
 import os
 import socket
 import subprocess
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from textlapse.errors import InputError
 from textlapse.files import atomic
@@ -75,28 +77,45 @@ def _ui_port() -> int | None:
 
 @contextmanager
 def private_server() -> Iterator[int]:
-    """Unlike Prefect's temporary server, this one starts while the flow imports, and records no events.
+    """Unlike Prefect's temporary server, this one starts while the flow imports, and keeps nothing.
 
     The port listens from the start, so the flow's first request waits in its queue.
     """
-    settings = {
-        "PREFECT_SERVER_DATABASE_CONNECTION_URL": f"sqlite+aiosqlite:///{_home() / 'private.db'}",
-        "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
-        "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
-        "PREFECT_UI_ENABLED": "false",
-    }
-    with socket.create_server((_LOOPBACK, 0)) as listener:
-        port = listener.getsockname()[1]
-        server = subprocess.Popen(
+    with TemporaryDirectory(prefix="textlapse-") as scratch, socket.create_server((_LOOPBACK, 0)) as listener:
+        settings = {
+            "PREFECT_SERVER_DATABASE_CONNECTION_URL": f"sqlite+aiosqlite:///{scratch}/prefect.db",
+            "PREFECT_SERVER_DATABASE_MIGRATE_ON_START": "false",
+            "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+            "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
+            "PREFECT_UI_ENABLED": "false",
+        }
+        with subprocess.Popen(
             [sys.executable, "-m", __name__, str(listener.fileno())],
             cwd=Path(__file__).parents[2],
             env=os.environ | settings,
             pass_fds=[listener.fileno()],
             stdin=subprocess.PIPE,
             start_new_session=True,  # It must outlast Ctrl-C, to hear how the flow ended.
-        )
-    with server:
-        yield port
+        ):
+            port = listener.getsockname()[1]
+            listener.close()  # If the server dies, requests are then refused and do not hang.
+            yield port
+
+
+async def _create_tables() -> None:
+    """Straight from Prefect's models. Its migrations would take seconds to arrive at the same."""
+    from prefect.server.database import provide_database_interface
+    from sqlalchemy.schema import CreateIndex, CreateTable
+
+    database = provide_database_interface()
+    engine = await database.engine()
+    async with engine.begin() as connection:
+        for table in database.Base.metadata.tables.values():
+            await connection.execute(CreateTable(table))
+            # The models name some indexes twice, which `create_all` refuses.
+            for index in table.indexes:
+                await connection.execute(CreateIndex(index, if_not_exists=True))
+    await engine.dispose()
 
 
 def _serve(listener: socket.socket, *, private: bool) -> None:
@@ -114,4 +133,5 @@ def _end_with_parent() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    asyncio.run(_create_tables())
     _serve(socket.socket(fileno=int(sys.argv[1])), private=True)

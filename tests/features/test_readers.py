@@ -181,6 +181,12 @@ def test_a_bare_list_of_moments_is_of_liked_ones(corpus_of):
     assert listed(store, "spans", "start_s", "end_s", "rating") == [(3, 8, 1)]
 
 
+def test_a_name_that_parquet_cannot_hold_is_skipped(corpus_of):
+    store = corpus_of({"caf\udce9.mp4": "", "café.mp4": ""})
+    assert listed(store, "videos", "video") == [("set/café.mp4",)]
+    assert "not UTF-8" in store.table("skipped").cause.item()
+
+
 def test_a_damaged_label_file_names_its_layout(corpus_of):
     with pytest.raises(InputError, match="does not follow the coin layout"):
         corpus_of({"COIN.json": '{"database": {'})

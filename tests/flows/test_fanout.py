@@ -84,6 +84,12 @@ def test_nothing_listens_beyond_loopback(workers):
     assert listening(psutil.Process()) == {"127.0.0.1"}
 
 
+def test_workers_on_other_machines_need_a_server_that_they_can_reach(workers, monkeypatch):
+    monkeypatch.setattr(cluster, "_HOST", "another")
+    with pytest.raises(InputError, match="Set PREFECT_API_URL"):
+        on(workers, lambda: fan_out(place, paths(1)))
+
+
 def test_only_faults_that_can_pass_are_retried(workers, tmp_path):
     items = [tmp_path / name for name in (*"abcdefghijklmnop", "bad", "outage", *"qrstuvwxyz")]
     results = dict(zip(items, on(workers, lambda: attempt_all(attempt, items)), strict=True))

@@ -121,8 +121,9 @@ def test_adding_one_video_analyses_one_video(clone, tmp_path):
 
 
 def test_killing_a_worker_of_a_standing_cluster_changes_no_byte(first, clone, tmp_path):
-    for stage in ("frames", "features"):
-        shutil.rmtree(clone / "out" / stage)
+    for folder in ("frames", "features/embeddings"):
+        shutil.rmtree(clone / "out" / folder)
+    (clone / "out/features/index.parquet").unlink()
     contact = tmp_path / "scheduler.json"
     loopback = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", contact]
     with ExitStack() as stack:
@@ -150,6 +151,9 @@ def test_the_ui_shows_every_stage_with_its_tasks_logs_and_artifacts(first):
     flows = {flow["id"]: flow["name"] for flow in api.post("/flows/filter").json()}
     runs = {flows[each["flow_id"]]: each for each in api.post("/flow_runs/filter").json()}
     assert {name: each["state_name"] for name, each in runs.items()} == dict.fromkeys(STAGES, "Completed")
+    of_features = {"flow_runs": {"id": {"any_": [runs["features"]["id"]]}}}
+    named = {task["name"] for task in api.post("/task_runs/filter", json=of_features).json()}
+    assert named >= set(pd.read_parquet(first.folder / "out/corpus/videos.parquet").video)
 
     with sync_playwright() as playwright:
         chromium = shutil.which("chromium")
@@ -163,8 +167,8 @@ def test_the_ui_shows_every_stage_with_its_tasks_logs_and_artifacts(first):
             page.goto(f"{first.url}/runs/flow-run/{runs[stage]['id']}?tab={tab}")
 
         visit("frames", "Logs")
-        expect(page.get_by_text("decoded, 0 kept").first).to_be_attached()
-        visit("features", "Task+Runs")
+        expect(page.get_by_text(re.compile(r"Stored \d+ frames")).first).to_be_attached()
+        visit("features", "TaskRuns")
         expect(page.get_by_text(re.compile(r"sample_(clips|videos)/")).first).to_be_visible()
         visit("evaluate", "Artifacts")
         expect(page.get_by_text("following-a-text").first).to_be_visible()
