@@ -36,7 +36,7 @@ CASES = {
     "keyframes-10s": Case(10, (f"-i {{}} -t 120 {_X264} -g 300", "-stream_loop 1 -i {} -c copy")),
     "4k-hevc": Case(10, (f"-ss 38 -i {{}} -t 20 -s 3840x2160 {_X265}", "-stream_loop 2 -i {} -c copy")),
     "4k-hevc-hdr": Case(
-        10, (f"-ss 38 -i {{}} -t 20 -vf {_HLG} {_HLG_TAGS} {_X265}", "-stream_loop 2 -i {} -c copy")
+        10, (f"-ss 46 -i {{}} -t 10 -vf {_HLG} {_HLG_TAGS} {_X265}", "-stream_loop 5 -i {} -c copy")
     ),
     "100-minutes": Case(10, ("-stream_loop 9 -i {} -c copy",)),
 }

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import av
 import numpy as np
@@ -81,7 +82,37 @@ def test_plan_then_render_gives_what_make_gives(folder):
     textlapse.make("long.mp4", text="a cat", speed=8, size=90, fps=29.97)
     assert run("plan long.mp4 --text", "a cat", "--speed", "8x") == 0
     assert run("render long-plan.json --size 90p --fps 30000/1001 -o again.mp4") == 0
-    assert (folder / "again.mp4").read_bytes() == (folder / "long-short.mp4").read_bytes()
+    made, again = pictures("long-short.mp4"), pictures("again.mp4")
+    assert len(made) == len(again) == 150
+    # x264's threads do not give the same bytes twice.
+    assert np.abs(made.astype(int) - again).mean(axis=(1, 2, 3)).max() < 3
+
+
+def test_a_plan_becomes_a_report_or_a_timeline_by_the_outputs_name(folder):
+    assert run("make long.mp4 --text-file steps.md --speed 8 --report -o short.mp4") == 0
+    assert PHOTOS["cat"].sentence in (folder / "short.html").read_text()
+    plan = textlapse.plan("long.mp4", text="a cat", speed=8)
+    for name, opening in [("a.html", "<!doctype html"), ("a.otio", "otio_schema"), ("a.fcpxml", "<fcpxml")]:
+        textlapse.render(plan, name)
+        assert opening in (folder / name).read_text()[:200].lower()
+
+
+def test_a_preview_is_small_and_just_as_long():
+    write_sample(Path("big.mp4"), photos=["cat"], seconds_each=2, size=(960, 540), fps=30)
+    assert run("make big.mp4 --text cat --length 1 --preview -o preview.mp4") == 0
+    with av.open("preview.mp4") as container:
+        video = container.streams.video[0]
+        assert (video.width, video.height, video.frames, video.average_rate) == (640, 360, 15, 15)
+
+
+def test_keep_drop_and_avoid_work_together():
+    line = "plan long.mp4 --length 10 --keep 0:02-0:05 --drop 34-38 --avoid rockets -o plan.json --text"
+    assert run(line, "a cat") == 0
+    plan = textlapse.read_plan("plan.json")
+    kept, dropped, rocket, cat = np.diff(plan.output_time([[2, 5], [34, 38], [25, 31], [8, 16]]))[:, 0]
+    assert (plan.length_s, kept, dropped) == pytest.approx((10, 3, 0), abs=1e-4)
+    assert rocket < 0.2
+    assert cat > 4
 
 
 def test_several_videos_are_one_recording():

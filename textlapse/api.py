@@ -5,13 +5,15 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from textlapse import methods
 from textlapse.clock import parse_time
 from textlapse.errors import InputError
-from textlapse.export.video import check_options, write_video
+from textlapse.export.encoding import encoding
+from textlapse.export.video import write_video
 from textlapse.job import Job
 from textlapse.outputs import check_output
 from textlapse.pace.marks import Marks, Stretches
@@ -27,6 +29,12 @@ Videos = PathLike | Sequence[PathLike] | Sequence[Source]
 _log = logging.getLogger(__name__)
 
 _VIDEO_SUFFIXES = (".mp4", ".m4v")
+# By module and function, since each needs a library that nothing else should wait for.
+_DOCUMENTS = {
+    ".html": ("report", "write_report"),
+    ".otio": ("timeline", "write_otio"),
+    ".fcpxml": ("timeline", "write_fcpxml"),
+}
 
 
 def make(
@@ -39,22 +47,29 @@ def make(
     quality: int = 21,
     audio_track: int | None = None,
     captions: bool = False,
+    preview: bool = False,
+    report: bool | PathLike = False,
     **planning: Any,
 ) -> Plan:
     """Analyse, plan and render, and return the plan. It takes the options of `plan` and of `render`.
 
-    The output is `NAME-short.mp4` in the current folder unless named.
+    The output is `NAME-short.mp4` in the current folder unless named. `report` also writes a web page
+    about the result, beside it or where named.
     """
     recording = _probe(videos)
     paths = [source.path for source in recording]
     output = default_output(paths) if output is None else Path(output)
-    check_output(
-        output, _VIDEO_SUFFIXES, [*paths, *_paths(*map(planning.get, ("text_file", "posts")))], overwrite
-    )
-    encoding = _encoding(size, fps, quality, audio_track)
-    check_options(recording, **encoding)
+    inputs = [*paths, *_paths(*map(planning.get, ("text_file", "posts", "weights")))]
+    check_output(output, _VIDEO_SUFFIXES, inputs, overwrite)
+    pages = _paths(output.with_suffix(".html") if report is True else report)
+    for page in pages:
+        check_output(page, (".html",), inputs, overwrite)
+    options = encoding(recording, size, fps, quality, audio_track, preview)
     result = plan(recording, audio_track=audio_track, **planning)
-    write_video(result, output, recording=recording, captions=captions, **encoding)
+    write_video(result, output, recording=recording, captions=captions, **options)
+    for page in pages:
+        _write_document(result, page, recording)
+        _log.info("Wrote the report %s.", page)
     return result
 
 
@@ -122,9 +137,10 @@ def render(
     quality: int = 21,
     audio_track: int | None = None,
     captions: bool = False,
+    preview: bool = False,
     subtitles: bool = True,
 ) -> Plan:
-    """Write the video that a plan, or a plan file, describes, and return the plan.
+    """Write a plan, or a plan file, as a video (.mp4), a report (.html) or a timeline (.otio, .fcpxml).
 
     Args:
         size: The shorter side in pixels, or a (width, height) to fit into; by default the source's, up to 4K.
@@ -132,20 +148,31 @@ def render(
         quality: x264's CRF, from 1 (best) to 51.
         audio_track: Counted from 1; by default the one that a player would choose.
         captions: Show each step's text in the picture.
+        preview: Make the video small and quickly: 360p, at up to 15 frames a second.
         subtitles: Write the plan's subtitles as a track, retimed.
     """
     plan_file = None if isinstance(plan, Plan) else plan
     plan = plan if isinstance(plan, Plan) else read_plan(plan)
     check_plan(plan)
     output = default_output(plan.sources) if output is None else Path(output)
-    check_output(output, _VIDEO_SUFFIXES, [*plan.sources, *_paths(plan_file)], overwrite)
+    check_output(output, (*_VIDEO_SUFFIXES, *_DOCUMENTS), [*plan.sources, *_paths(plan_file)], overwrite)
+    recording = probe_recording(plan.sources)
     written = plan if subtitles else replace(plan, subtitles=())
-    write_video(written, output, captions=captions, **_encoding(size, fps, quality, audio_track))
+    if output.suffix.lower() in _DOCUMENTS:
+        _write_document(written, output, recording)
+    else:
+        options = encoding(recording, size, fps, quality, audio_track, preview)
+        write_video(written, output, recording=recording, captions=captions, **options)
     return plan
 
 
 def default_output(sources: Sequence[Path], ending: str = "short.mp4") -> Path:
     return Path(f"{sources[0].stem}-{ending}")
+
+
+def _write_document(plan: Plan, output: Path, recording: Sequence[Source]) -> None:
+    module, function = _DOCUMENTS[output.suffix.lower()]
+    getattr(import_module(f"textlapse.export.{module}"), function)(plan, output, recording=recording)
 
 
 def _probe(videos: Videos) -> tuple[Source, ...]:
@@ -176,21 +203,3 @@ def _wishes(
     if text_file is not None:
         return read_steps(Path(text_file)), None
     return () if text is None else parse_steps(text), None
-
-
-def _encoding(
-    size: int | tuple[int, int] | None, fps: float | Fraction | None, quality: int, audio_track: int | None
-) -> dict[str, Any]:
-    return {
-        "size": size,
-        "fps": None if fps is None else _exact_rate(fps),
-        "crf": quality,
-        "audio_track": audio_track,
-    }
-
-
-def _exact_rate(fps: float | Fraction) -> Fraction:
-    """People write 29.97 for 30000/1001."""
-    rate = Fraction(fps).limit_denominator(1001)
-    television = Fraction(round(rate) * 1000, 1001)
-    return television if rate.denominator > 1 and abs(rate - television) < 0.005 else rate

@@ -61,8 +61,11 @@ def parser() -> argparse.ArgumentParser:
     make = verb("make", "analyse, plan and render", "short.mp4")
     _add_planning(make)
     _add_rendering(make)
+    make.add_argument(
+        "--report", nargs="?", const=True, metavar="FILE", help="also write a web page about it"
+    )
     _add_planning(verb("plan", "stop at the plan, a JSON file that you can edit", "plan.json"))
-    render = verb("render", "write the video that a plan describes", "short.mp4")
+    render = verb("render", "write a plan as .mp4, .html, .otio or .fcpxml", "short.mp4")
     render.add_argument("plan", type=Path, metavar="PLAN")
     _add_rendering(render)
     demo = verb("demo", "make a sample video and shorten it")
@@ -111,6 +114,7 @@ def _add_rendering(command: argparse.ArgumentParser) -> None:
         "--fps", type=rate, metavar="RATE", help="default: the source's, divided down to 60 or less"
     )
     video.add_argument("--quality", type=int, metavar="CRF", help="from 1 (best) to 51; default: 21")
+    video.add_argument("--preview", action="store_true", help="small and quick: 360p, up to 15 fps")
     video.add_argument("--captions", action="store_true", help="show each step's text in the picture")
 
 
