@@ -34,7 +34,7 @@ _SIZE = 3
 # picture. Travelling forward makes the picture grow and lean steadily, and that is no fault.
 _MOTION = np.array([1, 1, 0.6, 0, 0, 0, 0, 0])
 _JERK = np.array([2, 2, 1.5, 1, 1, 1, 0.6, 0.6])
-_DEPARTURE = np.array([0.02, 0.02, 0.05, 0.5, 0.3, 0.3, 0.15, 0.15])
+_DEPARTURE = np.array([0.02, 0.02, 0.05, 0.25, 0.3, 0.3, 0.15, 0.15])
 # The last four moves undo a rolling shutter and the perspective of a turn. Any more of them is a wobble.
 _MOST_DISTORTION = np.array([0.02, 0.02, 0.06, 0.06])
 _KEYSTONE_ZOOM = 0.1
@@ -73,7 +73,10 @@ def windows(links: Sequence[Floats], settled: Floats, corner: Floats) -> Floats:
         carried = link @ MOVES
         seen[number] += _as_moves(carried - carried[:, 2:, 2:] * link).T @ own[number]
     own[..., -1] = -resting
-    parts = (_MOTION, seen), (_JERK, np.diff(seen, axis=0)), (_DEPARTURE, own)
+    jerk = np.diff(seen, axis=0)
+    # A larger window makes a turn look slower, so a fast turn is worth some of the room to move in.
+    seen[:, :2] -= motion[:, :2, None] * own[1:, None, _SIZE] / (1 + resting[1:, _SIZE, None, None])
+    parts = (_MOTION, seen), (_JERK, jerk), (_DEPARTURE, own)
     rows = np.concatenate([weight[:, None] * part for weight, part in parts]).reshape(-1, resting.size + 1)
     rows = rows[rows.any(axis=1)]
     constant = rows[:, -1] + rows[:, :fixed] @ settled.ravel()
