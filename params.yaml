@@ -12,7 +12,7 @@ corpus:
   skip: []
 
 features:
-  extractors: [embeddings, saliency, regions, faces, activity]
+  extractors: [embeddings, saliency, regions, faces, activity, motion]
 
 topics:
   k: 8192
@@ -49,6 +49,9 @@ evaluate:
     highlights: {}
     summaries:
       speed: 6.67
+    steadiness:
+      speed: 8
+      videos: ["*_walk.mp4", "*/tour-4.mp4"]
     labels:
       speed: 12
       max_speed: 25
@@ -56,5 +59,6 @@ evaluate:
 report:
   examples:
     fastforward: {style: fastforward, speed: 4}
+    hyperlapse: {style: hyperlapse, speed: 4}
     timelapse: {style: timelapse, speed: 4, text: null}
     skim: {style: skim, speed: 4, text: null}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from features.report import data, examples, highlights, results, topics
+from features.report import data, examples, highlights, results, steadiness, topics
 from features.report.page import Page
 
 SECTIONS: list[Callable[[Page], str]] = [
@@ -10,6 +10,7 @@ SECTIONS: list[Callable[[Page], str]] = [
     results.section,
     topics.section,
     highlights.section,
+    steadiness.section,
     examples.section,
     data.section,
 ]

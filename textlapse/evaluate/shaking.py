@@ -9,7 +9,8 @@ import cv2
 import numpy as np
 
 from textlapse.extract.tracking import Grey, moved, to_pixels
-from textlapse.video import probe, read_frames, to_array
+from textlapse.relevance import Floats
+from textlapse.video import Source, probe, read_frames, to_array
 
 WIDTH_PX = 640
 FAILED_PAIR = 50.0
@@ -27,8 +28,13 @@ class Shaking:
 
 def shaking(video: Path) -> Shaking:
     source = probe(video)
+    return shaking_at(source, source.index.time_s)
+
+
+def shaking_at(source: Source, time_s: Floats) -> Shaking:
+    """For the frames on screen at the rising times."""
     size = WIDTH_PX, round(WIDTH_PX * source.size[1] / source.size[0] / 2) * 2
-    return shaking_of(map(to_array, read_frames([source], source.index.time_s, size=size, layout="gray")))
+    return shaking_of(map(to_array, read_frames([source], time_s, size=size, layout="gray")))
 
 
 def shaking_of(pictures: Iterable[Grey]) -> Shaking:

@@ -39,6 +39,11 @@ class Motion:
     """Not a running sum: the cumulative histograms of red, green and blue, end to end, out of 255."""
 
     @classmethod
+    def of(cls, features: cache.Features) -> Self:
+        sums = np.cumsum(features.columns["step"], axis=0, dtype=float)
+        return cls(features.columns["time_s"], sums[:, :2], sums[:, 2], features.columns["colours"])
+
+    @classmethod
     def join(cls, parts: Sequence[Self], starts_s: Sequence[float]) -> Self:
         """Several videos as one recording."""
         shifts = np.cumsum([(0, 0), *(part.shift[-1] for part in parts)], axis=0)
@@ -59,9 +64,7 @@ class Motion:
 
 def measure_motion(source: Source, *, root: Path | None = None) -> Motion:
     """The video's motion, from the cache (or the folder `root`) if it is there."""
-    columns = cache.cached(source.path, EXTRACTOR, lambda: _measure(source), root=root).columns
-    sums = np.cumsum(columns["step"], axis=0, dtype=float)
-    return Motion(columns["time_s"], sums[:, :2], sums[:, 2], columns["colours"])
+    return Motion.of(cache.cached(source.path, EXTRACTOR, lambda: _measure(source), root=root))
 
 
 def _measure(source: Source) -> cache.Features:
