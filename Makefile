@@ -37,3 +37,9 @@ reproduce: setup
 	$(BIN)/dvc exp run --temp --name "$(NAME)" -S "corpus.data='$$(cd "$(DATA)" && pwd)'"
 	rm -rf reproduced
 	for part in report evaluate metrics; do $(BIN)/dvc get --rev "$(NAME)" . out/$$part -o reproduced/$$part || exit; done
+
+.PHONY: ship
+
+# Copies the weights in out/ into the package. KINDS=vdan-t or KINDS=highlight copies one.
+ship: setup
+	$(BIN)/python -m features.ship $(KINDS)
