@@ -36,7 +36,8 @@ def decode(source: Source, frames: Ints, *, rough: bool = False) -> Iterator[Dec
     last, damaged = None, 0
     for number, decoded in _decode_needed(source, _needed_packets(source, frames), rough):
         while wanted and wanted[0] <= number:
-            exact = wanted.popleft() == number
+            # Frames with the same timestamp may come out in either order.
+            exact = index.time_s[wanted.popleft()] == index.time_s[number]
             damaged += not exact or decoded.frame.is_corrupt
             yield decoded if exact else last or decoded
         last = decoded
