@@ -16,11 +16,11 @@ from features.summary import Measure
 from features.topics import posts_table
 from textlapse.errors import InputError
 from textlapse.evaluate import following
-from textlapse.evaluate.shaking import WIDTH_PX, shaking_of
+from textlapse.evaluate.shaking import shaking_at
 from textlapse.pace import Target
 from textlapse.plans import Plan
 from textlapse.text.interests import find_interests
-from textlapse.video import Source, read_frames, to_array
+from textlapse.video import Source
 
 TITLE = "Following a person"
 BASELINE = "uniform"
@@ -135,6 +135,4 @@ def measure(case: Case, run: Run, options: Options) -> list[Row]:
 
 def _shaking(source: Source, plan: Plan) -> float:
     output_s = np.arange(round(plan.length_s * following.FRAMES_PER_S)) / following.FRAMES_PER_S
-    size = WIDTH_PX, round(WIDTH_PX * source.size[1] / source.size[0] / 2) * 2
-    pictures = read_frames([source], plan.source_time(output_s), size=size, layout="gray")
-    return shaking_of(map(to_array, pictures)).ratio
+    return shaking_at(source, plan.source_time(output_s)).ratio
