@@ -20,7 +20,12 @@ from textlapse.demo import PHOTOS, write_sample
 from textlapse.extract.clip import load_clip
 
 COMMAND = [sys.executable, "-m", "textlapse"]
-RECIPE = f"# A day\n\n1. {PHOTOS['cat'].sentence}\n2. A red bus crosses a bridge.\n3. {PHOTOS['rocket'].sentence}\n"
+RECIPE = f"""# A day
+
+1. {PHOTOS["cat"].sentence}
+2. A red bus crosses a bridge.
+3. {PHOTOS["rocket"].sentence}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -82,10 +87,7 @@ def test_plan_then_render_gives_what_make_gives(folder):
     textlapse.make("long.mp4", text="a cat", speed=8, size=90, fps=29.97)
     assert run("plan long.mp4 --text", "a cat", "--speed", "8x") == 0
     assert run("render long-plan.json --size 90p --fps 30000/1001 -o again.mp4") == 0
-    made, again = pictures("long-short.mp4"), pictures("again.mp4")
-    assert len(made) == len(again) == 150
-    # x264's threads do not give the same bytes twice.
-    assert np.abs(made.astype(int) - again).mean(axis=(1, 2, 3)).max() < 3
+    assert (folder / "again.mp4").read_bytes() == (folder / "long-short.mp4").read_bytes()
 
 
 def test_a_plan_becomes_a_report_or_a_timeline_by_the_outputs_name(folder):

@@ -99,7 +99,9 @@ def _output(target: Path) -> Iterator[OutputContainer]:
 
 def _add_video(container: OutputContainer, size: tuple[int, int], fps: Fraction, crf: int) -> av.VideoStream:
     # Captions embedded in the source's frames would be garbled by the change of speed.
-    stream = container.add_stream("libx264", fps, {"preset": "veryfast", "crf": str(crf), "a53cc": "0"})
+    options = {"preset": "veryfast", "crf": str(crf), "a53cc": "0"}
+    # Without this, the same pictures give different bytes from run to run on a CPU with AVX-512.
+    stream = container.add_stream("libx264", fps, options | {"x264-params": "cpu-independent=1"})
     encoder = stream.codec_context
     encoder.width, encoder.height = size
     encoder.pix_fmt = "yuv420p"
