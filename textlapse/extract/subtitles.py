@@ -29,19 +29,8 @@ _LARGEST_BYTES = 32 * 2**20
 # Unicode, and the code pages in which Windows saves subtitles around the world.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(
-        "cp1250",
-        "cp1251",
-        "cp1252",
-        "cp1253",
-        "cp1254",
-        "cp1255",
-        "cp1256",
-        "cp932",
-        "cp949",
-        "gb18030",
-        "big5",
-    ),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
+    *("gb18030", "big5"),
 )
 
 

@@ -36,7 +36,7 @@ PlayResY: 288
 
 [V4+ Styles]
 Format: Name, Fontname, Fontsize, PrimaryColour, BackColour, Alignment
-Style: Default,Sans-Serif,16,&H00FFFFFF,&H00000000,2
+Style: Default,Arial,16,&H00FFFFFF,&H00000000,2
 """
 _LONGEST_BYTES = 2000
 
@@ -49,7 +49,7 @@ def read_track(source: Source, stream_index: int) -> list[Cue]:
 
 def parse_subtitles(text: str, name: str) -> list[Cue]:
     """The cues of a SubRip, WebVTT or ASS document, as they are stored. `name` is for messages."""
-    text = text.lstrip("\ufeff \t\n")
+    text = text.replace("\0", "").lstrip("\ufeff \t\n")
     # Files are often renamed from one of these to another, so the content decides.
     kind = "webvtt" if text.startswith("WEBVTT") else "ass" if "\nDialogue:" in text else "srt"
     if kind == "webvtt":

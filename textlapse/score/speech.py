@@ -1,0 +1,114 @@
+"""Steps against what is said: a lift to a step's likeness to the picture, wherever the words agree with it.
+
+Words that match no step lift nothing, so chatter and music leave the picture to decide alone.
+"""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from textlapse.errors import TextlapseError
+from textlapse.relevance import Floats
+from textlapse.score.scenes import Scenes
+from textlapse.text import sentences
+from textlapse.transcript import Cue, other_language
+
+log = logging.getLogger(__name__)
+
+PAUSE_S = 1.0
+"""Lines closer together than this may be halves of one sentence."""
+
+
+@dataclass(frozen=True)
+class Weights:
+    """`benchmarks/narration.py --train` measures these on training clips."""
+
+    # A passage's agreement with a step, from 0 to 1
+    unrelated: float = 0.3
+    """There is none up to this cosine..."""
+    lead: float = 0.15
+    """...or up to this much above the step's median, in a talk that is all on one subject..."""
+    rise: float = 0.3
+    """...and it is complete at this much more."""
+
+    # Trust in the speech, by the mean over the steps of their best agreement
+    chance: float = 0.15
+    """Speech about something else reaches this, and gets no trust..."""
+    certain: float = 0.55
+    """...and speech that reaches this gets it all."""
+
+    # What complete and trusted agreement is worth, as a CLIP cosine
+    lift: float = 0.05
+    one_view_lift: float = 0.45
+    """So much more in a recording that shows one view, where the picture has little to say..."""
+    one_view: float = 0.15
+    """...fading over this much cosine distance between its samples."""
+    reach_s: float = 3.0
+    """How long before and after the words the step is likely to be shown."""
+
+
+WEIGHTS = Weights()
+
+
+@dataclass(frozen=True)
+class Spoken:
+    """How like each step each passage of speech is."""
+
+    spans_s: Floats
+    """By passage, its start and end."""
+    cosine: Floats
+    """By step and passage."""
+
+
+def compare(steps: Sequence[str], lines: Sequence[Cue]) -> Spoken | None:
+    """None if nothing is said or, with a notice, if it cannot be compared with the steps."""
+    if not lines:
+        return None
+    if language := other_language(lines):
+        log.warning("The speech is in %s, so the steps are matched against the picture alone.", language)
+        return None
+    from textlapse.extract.meaning import embed_passages, embed_sentences
+
+    said = passages(lines)
+    parts = [sentences(step) for step in steps]
+    try:
+        vectors = embed_sentences([sentence for part in parts for sentence in part])
+        cosine = vectors @ embed_passages([passage.text for passage in said]).T
+    except TextlapseError as error:
+        log.warning("The steps are matched against the picture alone. %s", error)
+        return None
+    # A step of several sentences is spoken of when any of them is.
+    firsts = np.cumsum([0, *map(len, parts)])[:-1]
+    return Spoken(np.array([(p.start, p.end) for p in said]), np.maximum.reduceat(cosine, firsts))
+
+
+def passages(lines: Sequence[Cue]) -> list[Cue]:
+    """Each line alone and, if its sentence runs on, with the next: subtitles break anywhere."""
+    joined = [
+        Cue(line.start, after.end, f"{line.text} {after.text}")
+        for line, after in pairwise(lines)
+        if after.start - line.end < PAUSE_S and not line.text.endswith((".", "?", "!"))
+    ]
+    return [*lines, *joined]
+
+
+def lift(spoken: Spoken, scenes: Scenes, weights: Weights = WEIGHTS) -> Floats:
+    """By step and sample, what to add to the step's CLIP similarity."""
+    # The padding keeps a lone sentence from being its own median.
+    usual = np.median(np.pad(spoken.cosine, ((0, 0), (0, 4))), axis=1, keepdims=True)
+    floor = np.maximum(weights.unrelated, usual + weights.lead)
+    agreement = np.clip((spoken.cosine - floor) / weights.rise, 0, 1)
+    trust = np.interp(agreement.max(axis=1).mean(), [weights.chance, weights.certain], [0, 1])
+    worth = weights.lift + weights.one_view_lift * np.exp(-((scenes.variety / weights.one_view) ** 2))
+
+    near = np.zeros((len(agreement), len(scenes.time_s)), np.float32)
+    for passage in np.flatnonzero(agreement.any(axis=0)):
+        start_s, end_s = spoken.spans_s[passage]
+        apart_s = np.maximum(np.maximum(start_s - scenes.time_s, scenes.time_s - end_s), 0)
+        reached = np.flatnonzero(apart_s < 3 * weights.reach_s)
+        closeness = np.exp(-((apart_s[reached] / weights.reach_s) ** 2) / 2)
+        near[:, reached] = np.maximum(near[:, reached], agreement[:, passage, None] * closeness)
+    return near * np.float32(trust * worth)
