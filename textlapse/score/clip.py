@@ -9,21 +9,29 @@ from textlapse.extract.clip import load_clip, prompt_vectors
 from textlapse.extract.embeddings import Embeddings
 from textlapse.job import Job
 from textlapse.relevance import Floats, Relevance
+from textlapse.score import speech
 from textlapse.score.locate import locate
 from textlapse.score.scenes import Scenes
 from textlapse.score.settings import DEFAULTS, Settings
 from textlapse.text import sentences
+from textlapse.transcript import Cue
 
 TEMPLATES = ("{}", "a video frame of {}")
 NEUTRAL_SHARPNESS = 60.0
 
 
 def score(job: Job) -> Relevance:
-    return match(job.embeddings, job.steps, job.device)
+    return match(job.embeddings, job.steps, job.device, job.transcript.lines)
 
 
-def match(embeddings: Embeddings, steps: Sequence[str], device: str = "auto") -> Relevance:
-    return match_vectors(embeddings, steps, embed_steps(steps, device), neutral_vectors(device))
+def match(
+    embeddings: Embeddings, steps: Sequence[str], device: str = "auto", said: Sequence[Cue] = ()
+) -> Relevance:
+    spoken = speech.compare(steps, said)
+    lift = speech.lift(spoken, Scenes(embeddings, len(steps), DEFAULTS)) if spoken else 0.0
+    return match_vectors(
+        embeddings, steps, embed_steps(steps, device), neutral_vectors(device), correction=lift
+    )
 
 
 def embed_steps(steps: Sequence[str], device: str = "auto") -> list[Floats]:
@@ -50,7 +58,7 @@ def match_vectors(
     settings: Settings = DEFAULTS,
     correction: Floats | float = 0.0,
 ) -> Relevance:
-    """A trained scorer adds its `correction[step, sample]` to the cosines."""
+    """Speech, or a trained scorer, adds its `correction[step, sample]` to the cosines."""
     frames = embeddings.vectors
     scenes = Scenes(embeddings, len(steps), settings)
     to_neutral = neutral @ frames.T
