@@ -1,0 +1,65 @@
+"""Moving a skim's cuts out of spoken words without changing its length.
+
+In running speech there is no slack at any one cut, so all the cuts move together: what one part gains,
+others give up. Dynamic programming over the total change finds the least movement that does it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from textlapse.intervals import Span
+from textlapse.relevance import Floats
+
+STEP_S = 0.01
+"""Cuts move by multiples of this, which is half of the finest time that Whisper gives."""
+_REACH = 150
+_MOVES = np.arange(-_REACH, _REACH + 1)
+# Costs are in steps moved. A cut that misses a word's edge by under half a step is barely a fault.
+_GRAZING, _INSIDE = 100, 10_000
+
+
+def between_words(
+    parts: Sequence[Span], words: Sequence[Span], duration_s: float, shortest_s: float
+) -> list[Span]:
+    """The parts, with as few cuts inside `words` as can be. Both are in order and without overlap."""
+    cuts_s = np.ravel(parts)
+    if not words or not (_depth_s(cuts_s, words) > 1e-5).any():
+        return list(parts)
+    places_s = cuts_s[:, None] + _MOVES * STEP_S
+    depth_s = _depth_s(places_s, words)
+    cost = np.abs(_MOVES) + np.select([depth_s > STEP_S / 2 + 1e-5, depth_s > 1e-5], [_INSIDE, _GRAZING], 0.0)
+    middles_s = (cuts_s[1:-1:2] + cuts_s[2::2]) / 2
+    lows_s, highs_s = np.append(0, middles_s + 1e-4), np.append(middles_s - 1e-4, duration_s)
+    strays = (places_s < lows_s.repeat(2)[:, None]) | (places_s > highs_s.repeat(2)[:, None])
+    cost[strays & (_MOVES != 0)] = np.inf
+
+    # total[n] is the least cost at which the parts so far grow by _MOVES[n] in all.
+    total, choices = np.where(_MOVES == 0, 0, np.inf), []
+    for (start_s, end_s), starts, ends in zip(parts, cost[::2], cost[1::2], strict=True):
+        by_growth, end_moves = _cheapest_sums(starts[::-1], ends)
+        by_growth[_MOVES * STEP_S < min(shortest_s - (end_s - start_s), 0)] = np.inf
+        total, growths = _cheapest_sums(total, by_growth)
+        choices.append((growths, end_moves))
+
+    moved, left = [], 0
+    for (start_s, end_s), (growths, end_moves) in zip(parts[::-1], choices[::-1], strict=True):
+        growth = int(growths[left + _REACH])
+        move = int(end_moves[growth + _REACH])
+        moved.append((round(start_s + (move - growth) * STEP_S, 6), round(end_s + move * STEP_S, 6)))
+        left -= growth
+    return moved[::-1]
+
+
+def _depth_s(time_s: Floats, words: Sequence[Span]) -> Floats:
+    """How far inside a word each time lies: negative between words."""
+    start_s, end_s = np.array(words).T
+    word = np.maximum(np.searchsorted(start_s, time_s) - 1, 0)
+    return np.asarray(np.minimum(time_s - start_s[word], end_s[word] - time_s))
+
+
+def _cheapest_sums(first: Floats, second: Floats) -> tuple[Floats, np.ndarray]:
+    """Given the costs of two moves, the least cost of each sum of them, and the second move that gives it."""
+    rest = _MOVES[:, None] - _MOVES
+    costs = np.pad(first, _REACH, constant_values=np.inf)[rest + 2 * _REACH] + second
+    return costs.min(axis=1), _MOVES[costs.argmin(axis=1)]
