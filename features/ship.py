@@ -20,7 +20,7 @@ def ship(store: Store, kinds: Sequence[str]) -> None:
     if not (store.folder("metrics") / "corpus.json").exists() or store.metrics("corpus")["sample"]:
         raise InputError(
             "out/ holds no run on real data. Run `make reproduce DATA=FOLDER`, "
-            "then `dvc exp apply reproduce`."
+            "then `dvc exp apply` with its name."
         )
     sources = {kind: store.root / "out" / SOURCES[kind] for kind in kinds}
     for source in sources.values():

@@ -8,6 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
+from textlapse import progress
 from textlapse.learn.settings import AgentDesign
 from textlapse.learn.vdan import WIDTH
 from textlapse.pace.agent import walk as world
@@ -53,11 +54,14 @@ class Agent(nn.Module):
         """The frames that each episode lands on, when the most probable action is always taken."""
         walk, device = Walk(episodes), next(self.parameters()).device
         numbers, frames = [], []
-        while len(walk.number):
-            walk.step(self.policy(torch.from_numpy(self.state(walk)).to(device)).cpu().numpy().argmax(axis=1))
-            numbers += walk.number.tolist()
-            frames += walk.frame.tolist()
-            walk.drop_ended()
+        with progress.bar("Pace", walk.frames[0]) as report:
+            while len(walk.number):
+                logits = self.policy(torch.from_numpy(self.state(walk)).to(device))
+                walk.step(logits.cpu().numpy().argmax(axis=1))
+                numbers += walk.number.tolist()
+                frames += walk.frame.tolist()
+                report(frames[-1])
+                walk.drop_ended()
         by_episode = np.array(frames)[np.argsort(numbers, kind="stable")]
         return np.split(by_episode, np.cumsum(np.bincount(numbers))[:-1])
 

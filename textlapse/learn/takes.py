@@ -6,7 +6,7 @@ so no other recording is ever given to this model.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -24,9 +24,11 @@ LONGEST_S = 90.0
 MOST_VARIETY = 0.19
 """The mean cosine distance between samples. Edited video lies above this."""
 
+_SIGNALS = {"own match": "match", "mean match": "match", "change": "activity", "novelty": "activity"}
 _LAGS_S = np.array([-5.0, -2.0, 0.0, 2.0, 5.0])
+_NOW = len(_LAGS_S) // 2
 _SPREAD_S = 1.5
-_WAVES = 4
+_WAVES = 5
 _STEPS_EACH_EPOCH = 10
 
 
@@ -39,68 +41,91 @@ def is_take(embeddings: Embeddings) -> bool:
 class Evidence:
     """A row for each step at each sample, step by step."""
 
-    seen: Floats
-    """VDAN's logit and the activity, each at every lag."""
+    signals: Floats
+    """Each of `_SIGNALS`, at every lag."""
     place: Floats
     step: np.ndarray
-    """An index into `wording`."""
+    sample: np.ndarray
+    """Indices into `wording` and `look`."""
     wording: Floats
+    look: Floats
+    """How each sample differs from the take's mean."""
 
     @classmethod
     def of(cls, clip: Embeddings, sentences: Sequence[Sentence], reading: Reading | None) -> "Evidence":
         """With no `reading`, the picture is not looked at."""
         wording, time_s = np.stack([sentence.clip for sentence in sentences]), clip.time_s
-        shape = len(wording), len(time_s)
-        seen = np.zeros((*shape, 2, len(_LAGS_S)))
-        if reading:
-            change = np.linalg.norm(np.diff(clip.vectors, axis=0, prepend=clip.vectors[:1]), axis=1)
-            change[0] = change[:2].max()
-            # The floor keeps the noise of a still picture from counting as activity.
-            activity = np.broadcast_to(np.minimum(change / max(change.mean(), 0.1), 3), shape)
-            cues = np.stack([SHARPNESS * wording @ clip.vectors.T + reading.learned, 3 * activity], axis=1)
-            apart_s = time_s[:, None, None] + _LAGS_S[:, None] - time_s
-            taps = np.exp(-0.5 * (apart_s / _SPREAD_S) ** 2)
-            taps /= np.maximum(taps.sum(axis=-1, keepdims=True), 1)
-            seen = np.einsum("kcm,nlm->kncl", cues - cues.mean(axis=-1, keepdims=True), taps)
-        through = np.broadcast_to(time_s / clip.duration_s, shape)
-        order = np.broadcast_to((np.arange(shape[0])[:, None] + 0.5) / shape[0], shape)
-        counts = [np.full(shape, 1 / shape[0]), np.full(shape, clip.duration_s / LONGEST_S)]
-        place = np.stack([through, order, np.abs(through - order), *counts], axis=-1)
-        rows = shape[0] * shape[1]
-        return cls(seen.reshape(rows, 2, -1), place.reshape(rows, -1), np.arange(rows) // shape[1], wording)
+        steps, samples = len(wording), len(time_s)
+        step, sample = np.divmod(np.arange(steps * samples), samples)
+        through, order = time_s[sample] / clip.duration_s, (step + 0.5) / steps
+        sizes = np.broadcast_to([1 / steps, clip.duration_s / LONGEST_S], (len(step), 2))
+        place = np.column_stack([through, order, np.abs(through - order), sizes])
+        if not reading:
+            nothing = np.zeros((len(step), len(_SIGNALS), len(_LAGS_S)))
+            return cls(nothing, place, step, sample, wording, np.zeros_like(clip.vectors))
+
+        look = clip.vectors - clip.vectors.mean(axis=0)
+        match = SHARPNESS * wording @ look.T + reading.learned
+        change = np.diff(look, axis=0, prepend=look[:2][-1:])
+        signals = np.stack(np.broadcast_arrays(match, match.mean(axis=0), _size(change), _size(look)), axis=1)
+        signals -= signals.mean(axis=-1, keepdims=True)
+        taps = np.exp(-0.5 * ((time_s[:, None, None] + _LAGS_S[:, None] - time_s) / _SPREAD_S) ** 2)
+        taps /= np.maximum(taps.sum(axis=-1, keepdims=True), 1)
+        lagged = np.einsum("kcm,nlm->kncl", signals, taps, optimize=True)[step, sample]
+        return cls(lagged, place, step, sample, wording, taps[:, _NOW] @ look)
 
     @classmethod
     def join(cls, parts: Sequence["Evidence"]) -> "Evidence":
-        firsts = np.cumsum([0, *(len(part.wording) for part in parts)])
-        return cls(
-            np.concatenate([part.seen for part in parts]),
-            np.concatenate([part.place for part in parts]),
-            np.concatenate([part.step + first for part, first in zip(parts, firsts, strict=False)]),
-            np.concatenate([part.wording for part in parts]),
-        )
+        steps = samples = 0
+        shifted = []
+        for part in parts:
+            shifted.append(vars(replace(part, step=part.step + steps, sample=part.sample + samples)))
+            steps, samples = steps + len(part.wording), samples + len(part.look)
+        return cls(**{name: np.concatenate([part[name] for part in shifted]) for name in shifted[0]})
+
+
+def _size(vectors: Floats) -> Floats:
+    """Lengths against their mean. The floor keeps the noise of a still picture from counting."""
+    length = np.linalg.norm(vectors, axis=1)
+    return np.asarray(3 * np.minimum(length / max(length.mean(), 0.1), 3))
 
 
 class TakeModel(nn.Module):
     """The log odds that a step is on screen, as a sum over the cues."""
 
-    def __init__(self, cues: Sequence[Cue], text_width: int) -> None:
+    def __init__(self, cues: Sequence[Cue], width: int) -> None:
         super().__init__()
         self.cues = tuple(cues)
-        self.used = nn.Buffer(torch.tensor(["match" in cues, "activity" in cues])[:, None])
-        self.taps = nn.Parameter(torch.tensor([[0.2], [0.0]]).repeat(1, len(_LAGS_S)))
+        self.used = nn.Buffer(torch.tensor([cue in cues for cue in _SIGNALS.values()])[:, None])
+        self.taps = nn.Parameter(torch.zeros(len(_SIGNALS), len(_LAGS_S)))
+        nn.init.constant_(self.taps.data[0], 0.2)
         self.offset = nn.Parameter(torch.tensor(-1.0))
         self.by_place = nn.Sequential(nn.Linear(5, 32), nn.ReLU(), nn.Linear(32, 1))
-        self.scale = Standardise(text_width)
-        self.by_wording = nn.Parameter(torch.zeros(text_width, _WAVES))
+        self.wording_scale, self.look_scale = Standardise(width), Standardise(width)
+        self.by_wording = nn.Parameter(torch.zeros(width, _WAVES + 2))
+        self.by_look = nn.Parameter(torch.zeros(width))
 
     def forward(self, evidence: Evidence) -> Tensor:
-        seen, place, wording = map(self.taps.new_tensor, (evidence.seen, evidence.place, evidence.wording))
-        odds = seen.flatten(1) @ (self.taps * self.used).flatten() + self.offset
+        tensor, width = self.taps.new_tensor, len(self.by_look)
+        signals, place = tensor(evidence.signals) * self.used, tensor(evidence.place)
+        odds = signals.flatten(1) @ self.taps.flatten() + self.offset
+        if "activity" in self.cues:
+            odds = odds + (self.look_scale(tensor(evidence.look)) @ self.by_look / width)[evidence.sample]
+        waves = torch.cos(torch.pi * place[:, :1] * tensor(range(_WAVES)))
         if "position" in self.cues:
-            waves = torch.cos(torch.pi * place[:, :1] * place.new_tensor(range(1, _WAVES + 1)))
-            strength = self.scale(wording) @ self.by_wording / len(self.by_wording)
-            odds = odds + self.by_place(4 * place - 2)[:, 0] + (strength[evidence.step] * waves).sum(-1)
-        return odds
+            odds = odds + self.by_place(4 * place - 2)[:, 0]
+        else:
+            waves[:, 1:] = 0
+        # The wording says how early and long a step tends to be, how lively, and whether the match with
+        # it comes before it or after: a door is still open once it has been opened.
+        match, _, change, _ = signals.unbind(1)
+        traits = torch.column_stack([waves, change[:, 1:-1].mean(1), match[:, _NOW + 1] - match[:, _NOW - 1]])
+        expected = self.wording_scale(tensor(evidence.wording)) @ self.by_wording / width
+        return torch.as_tensor(odds + (expected[evidence.step] * traits).sum(-1))
+
+    def penalty(self) -> Tensor:
+        """On the weights that are many enough to learn the takes by heart."""
+        return 1.5 * self.by_wording.square().mean() + 3 * self.by_look.square().mean()
 
     @torch.inference_mode()
     def probability(self, evidence: Evidence) -> Floats:
@@ -122,7 +147,8 @@ def train_takes(
         for takes in (train, held_out)
     )
     model = TakeModel(cues, evidence.wording.shape[1])
-    model.scale.adapt(evidence.wording)
+    model.wording_scale.adapt(evidence.wording)
+    model.look_scale.adapt(evidence.look)
     model.to(session.torch_device)
     optimiser = torch.optim.Adam(model.parameters(), schedule.learning_rate)
 
@@ -131,8 +157,7 @@ def train_takes(
 
     def epoch(random: np.random.Generator) -> float:
         for _ in range(_STEPS_EACH_EPOCH):
-            penalty = schedule.weight_decay * model.by_wording.square().mean()
-            last = descend(optimiser, loss(evidence, labels) + penalty)
+            last = descend(optimiser, loss(evidence, labels) + schedule.weight_decay * model.penalty())
         return last
 
     return model, fit(model, optimiser, epoch, lambda random: loss(*held).item(), schedule, session)
