@@ -18,6 +18,7 @@ from textlapse.job import Job
 from textlapse.pace.knapsack import knapsack
 from textlapse.pace.kts import change_points
 from textlapse.pace.skim_cuts import Unbroken, trimmed
+from textlapse.pace.skim_pauses import between_words
 from textlapse.pace.target import Target
 from textlapse.plans import Segment
 from textlapse.relevance import Floats, Relevance
@@ -61,6 +62,7 @@ def pace(
         relevance.duration_s,
         keep_whole,
     )
+    parts = between_words(parts, sorted(unbroken), relevance.duration_s, SHORTEST_S)
     return tuple(Segment(start_s, end_s, 1.0) for start_s, end_s in parts)
 
 
