@@ -38,7 +38,7 @@ def between_words(
     total, choices = np.where(_MOVES == 0, 0, np.inf), []
     for (start_s, end_s), starts, ends in zip(parts, cost[::2], cost[1::2], strict=True):
         by_growth, end_moves = _cheapest_sums(starts[::-1], ends)
-        by_growth[_MOVES * STEP_S < min(shortest_s - (end_s - start_s), 0)] = np.inf
+        by_growth[min(shortest_s - (end_s - start_s), 0) > _MOVES * STEP_S] = np.inf
         total, growths = _cheapest_sums(total, by_growth)
         choices.append((growths, end_moves))
 

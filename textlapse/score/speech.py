@@ -41,12 +41,12 @@ class Weights:
     """...and speech that reaches this gets it all."""
 
     # What complete and trusted agreement is worth, as a CLIP cosine
-    lift: float = 0.05
+    lift: float = 0.035
     one_view_lift: float = 0.45
     """So much more in a recording that shows one view, where the picture has little to say..."""
     one_view: float = 0.15
     """...fading over this much cosine distance between its samples."""
-    reach_s: float = 3.0
+    reach_s: float = 3.5
     """How long before and after the words the step is likely to be shown."""
 
 

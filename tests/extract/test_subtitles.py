@@ -1,0 +1,184 @@
+"""Subtitles as people save them, beside a video and inside it."""
+
+import logging
+import shutil
+
+import pytest
+
+from tests import media
+from textlapse.extract.subtitles import find_subtitles, read_subtitles
+from textlapse.transcript import Cue
+from textlapse.video import probe_recording
+
+SAID = [Cue(0.5, 1.5, "Sauté the onions, it’s quick."), Cue(2.0, 3.25, "Salt & pepper\nto taste.")]  # noqa: RUF001
+SRT = (
+    f"1\n00:00:00,500 --> 00:00:01,500\n{SAID[0].text}\n\n2\n00:00:02,000 --> 00:00:03,250\n{SAID[1].text}\n"
+)
+VTT = f"""WEBVTT - a title
+Kind: captions
+
+STYLE
+::cue {{ color: red }}
+
+intro
+00:00.500 --> 00:01.500 line:80%
+<v Cook><i>{SAID[0].text}</i>
+
+NOTE not said
+
+a stray block
+
+00:00:02.000 --> 00:00:03.250
+Salt &amp; pepper
+to taste."""
+ASS = rf"""[Script Info]
+ScriptType: v4.00+
+
+[Events]
+Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
+Dialogue: 0,0:00:02.00,0:00:03.25,Default,,0,0,0,,Salt\h& pepper\Nto taste.
+Comment: 0,0:00:01.00,0:00:02.00,Default,,0,0,0,,not said
+Dialogue: 0,0:00:00.10,0:00:03.00,Default,,0,0,0,,{{\p1}}m 0 0 l 100 0 100 100{{\p0}}
+Dialogue: 1,0:00:00.50,0:00:01.50,Default,,0,0,0,,{{\an8\i1}}{SAID[0].text}
+Dialogue: 0,0:00:00.50,0:00:01.50,Default,,0,0,0,,{{\blur3}}{SAID[0].text}
+"""
+ROLLING = """WEBVTT
+Kind: captions
+Language: en
+
+00:00:00.160 --> 00:00:01.990 align:start position:0%
+\x20
+first<00:00:00.400><c> chop</c><00:00:00.640><c> the</c><00:00:00.900><c> onions</c>
+
+00:00:01.990 --> 00:00:02.000 align:start position:0%
+first chop the onions
+\x20
+
+00:00:02.000 --> 00:00:03.500 align:start position:0%
+first chop the onions
+then<00:00:02.400><c> fry</c><00:00:02.800><c> them</c>
+
+00:00:03.500 --> 00:00:03.510 align:start position:0%
+then fry them
+\x20
+"""
+RUSSIAN = "Сначала нарежьте лук, а потом обжарьте его на сковороде до золотистого цвета."  # noqa: RUF001
+GERMAN = "Zuerst schneiden wir die Zwiebeln und braten sie dann in der Pfanne goldbraun an."
+
+
+def srt(text):
+    return f"1\n00:00:01,000 --> 00:00:02,000\n{text}\n"
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    return media.make(tmp_path_factory.mktemp("plain") / "plain.mp4", media.PATTERN)
+
+
+@pytest.fixture
+def video(plain, tmp_path):
+    return shutil.copy(plain, tmp_path / "Talk [a1].mp4")
+
+
+def found(*videos):
+    return list(find_subtitles(probe_recording(videos)))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(SRT.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
+        *(SRT.replace("\n", end).encode() for end in ("\r\n", "\r", "\r\r\n")),
+        f"\n\n{SRT.rstrip()}".encode(),
+        SRT.replace("\n\n", "\n").encode(),
+        SRT.replace(",500", ".500").encode(),
+        SRT.replace("quick.", "quick.\0").encode(),
+        SRT.replace("Salt", '{\\an8}<font color="red"><b>Salt</b></font>').encode(),
+        VTT.encode("utf-8-sig"),
+        ASS.encode(),
+    ],
+)
+def test_every_way_of_saving_gives_the_same_cues(tmp_path, content):
+    (tmp_path / "any.srt").write_bytes(content)
+    assert read_subtitles(tmp_path / "any.srt") == SAID
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (RUSSIAN, "cp1251"),
+        ("Add ½ cup of water and stir it until the sauce is thick, then bake at 180°C.", "cp1252"),
+        ("まず玉ねぎを切って、それからフライパンで炒めます。", "cp932"),
+    ],
+)
+def test_code_pages_are_read(tmp_path, text, encoding):
+    (tmp_path / "any.srt").write_bytes(srt(text).encode(encoding))
+    assert read_subtitles(tmp_path / "any.srt") == [Cue(1, 2, text)]
+
+
+@pytest.mark.parametrize("converted", [False, True])
+def test_rolling_captions_say_each_line_once(tmp_path, converted):
+    path = tmp_path / "auto.vtt"
+    path.write_text(ROLLING)
+    path = media.make(tmp_path / "auto.srt", "-i {}", path) if converted else path
+    cues = [(round(cue.start, 2), round(cue.end, 2), cue.text) for cue in read_subtitles(path)]
+    assert cues == [(0.16, 2.0, "first chop the onions"), (2.0, 3.51, "then fry them")]
+
+
+def test_overlapping_lines_take_turns(tmp_path):
+    (tmp_path / "any.srt").write_text(SRT.replace("01,500", "03,000"), "utf-8")
+    assert [(cue.start, cue.end) for cue in read_subtitles(tmp_path / "any.srt")] == [(0.5, 2), (2, 3.25)]
+
+
+@pytest.mark.parametrize(
+    "ending", [".srt", ".SRT", ".en.vtt", ".en-US.srt", ".eng.sdh.ass", ".mp4.srt", "_en.srt"]
+)
+def test_a_file_beside_the_video_is_found_and_named(video, ending, caplog):
+    caplog.set_level(logging.INFO)
+    video.with_name(video.stem + ending).write_text(SRT, "utf-8")
+    assert found(video) == SAID
+    assert video.stem + ending in caplog.text
+
+
+def test_another_videos_subtitles_are_left(video):
+    shutil.copy(video, video.with_suffix(".old.mp4"))
+    for ending in (".old.srt", " 2.srt", ".2.srt", "-short.srt"):
+        video.with_name(video.stem + ending).write_text(SRT, "utf-8")
+    assert found(video) == []
+
+
+def test_english_is_preferred_whatever_the_names(video):
+    video.with_suffix(".srt").write_text(srt(GERMAN))
+    assert found(video) == [Cue(1, 2, GERMAN)]
+    video.with_suffix(".en.forced.srt").write_text(srt("A sign."))
+    video.with_suffix(".other.srt").write_text(SRT, "utf-8")
+    assert found(video) == SAID
+
+
+@pytest.mark.parametrize("content", [b"", bytes(range(256)) * 9, b"Just some notes.", b"WEBVTT\n"])
+def test_an_unreadable_file_is_passed_over(video, content, caplog):
+    video.with_suffix(".en.srt").write_bytes(content)
+    video.with_suffix(".srt").write_text(SRT, "utf-8")
+    assert found(video) == SAID
+    assert "unreadable" in caplog.text
+
+
+def test_a_drones_position_is_not_taken_for_speech(video):
+    readings = "FrameCnt: 1\n2024-05-01 10:00:00.123\n[iso: 100] [latitude: 51.50135] [longitude: -0.14189]"
+    video.with_suffix(".SRT").write_text(srt(readings))
+    assert found(video) == []
+
+
+@pytest.mark.parametrize(("name", "codec"), [("in.mp4", "mov_text"), ("in.mkv", "srt"), ("in.mkv", "ass")])
+def test_a_track_is_read_from_the_first_frame_on(plain, tmp_path, name, codec):
+    (tmp_path / "de.srt").write_text(srt(GERMAN))
+    (tmp_path / "en.srt").write_text(SRT, "utf-8")
+    late = "-output_ts_offset 7" * name.endswith(".mkv")
+    arguments = f"-i {{}} -i {{}} -i {{}} -map 0 -map 1 -map 2 -c:v copy -c:s {codec} {late}"
+    video = media.make(tmp_path / name, arguments, plain, tmp_path / "de.srt", tmp_path / "en.srt")
+    assert found(video) == found(video) == SAID
+
+
+def test_each_file_of_a_recording_keeps_its_own_within_its_length(plain, video):
+    video.with_suffix(".srt").write_text(SRT.replace("03,250", "09,000"), "utf-8")
+    assert [(cue.start, cue.end) for cue in found(plain, video, plain)] == [(4.5, 5.5), (6, 8)]

@@ -1,0 +1,23 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from textlapse.pace.skim_pauses import between_words
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_cut_stays_inside_a_word_of_running_speech(seed):
+    random = np.random.default_rng(seed)
+    words = list(pairwise(np.cumsum(random.uniform(0.12, 0.6, 400)).tolist()))
+    parts = [(at + random.random(), at + 3 + 3 * random.random()) for at in range(5, 100, 19)]
+    moved = between_words(parts, words, 120, 2)
+    assert np.diff(moved).sum() == pytest.approx(np.diff(parts).sum(), abs=1e-4)
+    assert np.diff(moved).min() >= 2
+    assert np.abs(np.subtract(moved, parts)).max() < 1
+    assert np.abs(np.ravel(moved)[:, None] - np.ravel(words)).min(axis=1).max() < 0.0051
+
+
+def test_parts_stay_apart_and_inside_the_recording():
+    assert between_words([(0, 2), (2.1, 4.1)], [(1.5, 2.6)], 4.1, 2) == [(0, 2), (2.1, 4.1)]
+    assert between_words([(1, 3)], [(2.5, 3.2)], 3.1, 2) == [(0.5, 2.5)]
