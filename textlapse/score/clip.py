@@ -29,9 +29,7 @@ def match(
 ) -> Relevance:
     spoken = speech.compare(steps, said)
     lift = speech.lift(spoken, Scenes(embeddings, len(steps), DEFAULTS)) if spoken else 0.0
-    return match_vectors(
-        embeddings, steps, embed_steps(steps, device), neutral_vectors(device), correction=lift
-    )
+    return match_vectors(embeddings, steps, embed_steps(steps, device), neutral_vectors(device), lift=lift)
 
 
 def embed_steps(steps: Sequence[str], device: str = "auto") -> list[Floats]:
@@ -57,8 +55,9 @@ def match_vectors(
     neutral: Floats,
     settings: Settings = DEFAULTS,
     correction: Floats | float = 0.0,
+    lift: Floats | float = 0.0,
 ) -> Relevance:
-    """Speech, or a trained scorer, adds its `correction[step, sample]` to the cosines."""
+    """A trained scorer adds its `correction[step, sample]` to the cosines, and speech its `lift`."""
     frames = embeddings.vectors
     scenes = Scenes(embeddings, len(steps), settings)
     to_neutral = neutral @ frames.T
@@ -70,7 +69,7 @@ def match_vectors(
     chance = np.median(scenes.pool(to_neutral - offset).max(axis=1))
     generic = np.array([np.mean(vectors @ neutral.mean(axis=0)) for vectors in step_vectors])
     level = settings.present_level + settings.chance_weight * chance - settings.generic_weight * generic
-    return locate(tuple(steps), similarity, level, scenes, settings)
+    return locate(tuple(steps), similarity, level, scenes, settings, lift)
 
 
 def _soft_maximum(cosines: Floats) -> Floats:

@@ -16,11 +16,19 @@ LEAST_RANGE = 0.02
 
 
 def locate(
-    steps: tuple[str, ...], similarity: Floats, level: Floats, scenes: Scenes, settings: Settings
+    steps: tuple[str, ...],
+    similarity: Floats,
+    level: Floats,
+    scenes: Scenes,
+    settings: Settings,
+    lift: Floats | float = 0.0,
 ) -> Relevance:
-    """`similarity[step, sample]` is on the scale of a CLIP cosine. At `level[step]` it says nothing."""
+    """`similarity[step, sample]` is on the scale of a CLIP cosine. At `level[step]` it says nothing.
+
+    `lift` is added to it as evidence that is already spread over time, and so is not pooled.
+    """
     is_subject = np.array([len(steps) == 1 or len(step.split()) <= SUBJECT_WORDS for step in steps])
-    pooled = scenes.pool(similarity)
+    pooled = scenes.pool(similarity) + lift
     presence = settings.present_gain * (pooled - level[:, None].astype(np.float32))
     # A list of subjects is seldom in the order of the video; a list of actions usually is.
     order_prior = 0.01 if len(steps) == 1 else 0.8 - 0.6 * float(is_subject.mean())
@@ -29,7 +37,7 @@ def locate(
     is_subject &= not alignment.in_order
 
     # Pooling spills a good match into the scenes beside it, so edges are taken from a plain mean.
-    similarity = scenes.smooth(similarity)
+    similarity = scenes.smooth(similarity) + lift
     # A subject may fill most of the recording, so its low cannot be taken from the recording alone.
     low = np.quantile(similarity, 0.25, axis=1)
     low = np.where(is_subject, np.minimum(low, level), low)[:, None].astype(np.float32)
