@@ -1,5 +1,7 @@
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from features.settings import Settings
 from features.suites import Row, Run, suite
 from tasks.base import named_task
@@ -9,6 +11,9 @@ from textlapse.errors import InputError
 @named_task
 def measure(case: Any, suite_name: str, run: Run, options: Settings) -> list[Row]:
     try:
-        return suite(suite_name).measure(case, run, options)
+        module = suite(suite_name)
+        # The last digits of a matrix product vary with the number of threads, and so with the cluster.
+        with threadpool_limits(1):
+            return module.measure(case, run, options)
     except InputError as fault:
         raise InputError(f"{case.name}: {fault}") from fault

@@ -5,6 +5,8 @@ import os
 import shutil
 import socket
 import subprocess
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
 from typing import Any, cast
 from urllib.parse import urlsplit
 
@@ -13,6 +15,7 @@ from dask.system import CPU_COUNT
 from distributed import Client, Nanny, Scheduler, SpecCluster
 from distributed.system import MEMORY_LIMIT
 from prefect.context import FlowRunContext
+from prefect.events.worker import EventsWorker
 from prefect.settings import PREFECT_API_URL
 from prefect_dask import DaskTaskRunner
 from pydantic import NonNegativeInt
@@ -24,6 +27,7 @@ from textlapse.errors import InputError, TextlapseError
 GPU = "GPU"
 """The Dask resource that marks a worker with a card."""
 
+_FLUSH_S = 30
 _HOST = socket.gethostname()
 _WORKER_BYTES = 2 << 30
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
@@ -62,10 +66,25 @@ def current_client() -> Client:
         ) from fault
 
 
-def check_standing_cluster() -> None:
-    """Say why tasks would wait, or refuse a cluster on which they would all fail."""
+@contextmanager
+def borrowing() -> Iterator[None]:
+    """Round each use of the cluster. A standing one is checked first, and left with nothing of this run."""
     if not (address := current_runner().address):
+        yield
         return
+    _check_workers(address)
+    current_client().run(_close_events, 0)
+    yield
+    current_client().run(_close_events, _FLUSH_S)
+
+
+async def _close_events(timeout_s: float) -> None:
+    """A worker would otherwise go on sending events to the first Prefect server that it knew."""
+    await cast(Awaitable[object], EventsWorker.drain_all(timeout_s))
+
+
+def _check_workers(address: str) -> None:
+    """Say why tasks would wait, or refuse a cluster on which they would all fail."""
     hosts = set(current_client().run(socket.gethostname).values())
     if not hosts:
         say(f"Waiting for a worker to join {address}.")

@@ -12,7 +12,7 @@ from distributed import KilledWorker
 from prefect import Task
 from prefect_dask.task_runners import PrefectDaskFuture
 
-from flows.runtime.cluster import GPU, check_standing_cluster, current_client
+from flows.runtime.cluster import GPU, borrowing, current_client
 from tasks.base import together
 from textlapse.errors import InputError
 from textlapse.progress import bar
@@ -81,10 +81,9 @@ class _Dispatch:
         """Each item's index with its result or its fault, as they finish."""
         if not self._items:
             return
-        check_standing_cluster()
-        self._recount()
         done = 0
-        with bar(self._task.name, len(self._items)) as report:
+        with borrowing(), bar(self._task.name, len(self._items)) as report:
+            self._recount()
             while done < len(self._items):
                 self._feed()
                 for outcome in self._collect():
