@@ -68,7 +68,11 @@ def measure(case: Video, run: Run, options: Options) -> list[Row]:
             figures[method] = _figures(source, plan, written, options.speed)
             if method in OVERLAID_METHODS:
                 _write_overlay(probe(written), overlay_path(run.store, case.name, method))
-    shared = {"benchmark": f"{options.speed:g}x", "video": case.name, "uniform": figures[BASELINE]["shaking"]}
+    shared: Row = {
+        "benchmark": f"{options.speed:g}x",
+        "video": case.name,
+        "uniform": figures[BASELINE]["shaking"],
+    }
     return [{**shared, "method": method, **row} for method, row in figures.items()]
 
 

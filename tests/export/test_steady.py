@@ -7,6 +7,7 @@ import pytest
 from tests.footage import filmed, shaky
 from textlapse.evaluate.shaking import shaking_of
 from textlapse.export.steady import camera, steadied
+from textlapse.extract.tracking import View, link
 
 
 def planes(grey):
@@ -67,6 +68,13 @@ def test_a_tripod_is_left_alone_while_something_large_passes():
 def test_a_smooth_pan_is_left_alone():
     before = list(filmed([(6.5 * number, 0, 0) for number in range(20)]))
     assert np.array_equal(steady(before), before)
+
+
+def test_a_tremor_costs_little_of_the_picture():
+    before = list(filmed(shaky(120, size=0.1)[::8]))
+    after = steady(before)
+    assert 1 < np.hypot(*link(View(before[5]), View(after[5]))[0, :2]) < 1.04
+    assert np.abs(np.diff(np.array(after, float), axis=0)).mean() < 1.5
 
 
 def test_a_clock_in_the_corner_is_not_taken_for_a_tripod():

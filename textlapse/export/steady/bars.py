@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, Self
 
-import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from textlapse.video.planes import Planes
 
@@ -11,6 +11,7 @@ from textlapse.video.planes import Planes
 _LIT = 17.5
 _WIDEST_SHARE = 0.4
 _WAVER_PX = 4
+_EVERY_PX = 16
 
 
 class Bars(NamedTuple):
@@ -21,13 +22,13 @@ class Bars(NamedTuple):
 
     @classmethod
     def of(cls, planes: Planes) -> Self:
-        def thickness(axis: int) -> int:
-            lit = cv2.reduce(planes[0], axis, cv2.REDUCE_AVG, dtype=cv2.CV_32F).ravel() > _LIT
+        def thickness(lines: NDArray[np.uint8]) -> int:
+            lit = lines[:, ::_EVERY_PX].mean(axis=1) > _LIT
             dark = int(np.argmax(lit | lit[::-1]))
             dark += dark % 2
             return dark if dark < _WIDEST_SHARE * len(lit) else 0
 
-        return cls(thickness(1), thickness(0))
+        return cls(thickness(planes[0]), thickness(planes[0].T))
 
     def cover(self, other: "Bars") -> bool:
         return all(own >= theirs - _WAVER_PX for own, theirs in zip(self, other, strict=True))

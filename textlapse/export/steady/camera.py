@@ -11,6 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg import cho_solve, cholesky, solve_triangular
 from scipy.optimize import nnls
+from threadpoolctl import ThreadpoolController
 
 from textlapse.relevance import Floats
 
@@ -48,6 +49,8 @@ SLACK = 1e-4
 """Room for rounding, without which a window of full size has no solution."""
 
 
+# The matrices are small, and idle BLAS threads would spin on the cores that the encoder needs.
+@ThreadpoolController().wrap(limits=1, user_api="blas")  # type: ignore[untyped-decorator]
 def windows(links: Sequence[Floats], settled: Floats, corner: Floats) -> Floats:
     """A window for each frame after the `settled` ones, which are shown already.
 
@@ -56,7 +59,7 @@ def windows(links: Sequence[Floats], settled: Floats, corner: Floats) -> Floats:
     """
     count, fixed = len(links) + 1, settled.size
     motion = _as_moves(np.reshape(links, (-1, 3, 3)) - np.eye(3))
-    crop = np.full(count - len(settled), _crop(motion))
+    crop = np.full(count - len(settled), _crop(motion, corner))
     if len(settled):
         crop = np.maximum(crop, -settled[-1, _SIZE] - _RELEASE_PER_FRAME * np.arange(1, len(crop) + 1))
     if crop.max() < 3 * SLACK:
@@ -93,12 +96,15 @@ def _as_moves(differences: Floats) -> Floats:
     return np.asarray(np.tensordot(differences, MOVES, ((1, 2), (1, 2))) / np.sum(MOVES**2, axis=(1, 2)))
 
 
-def _crop(motion: Floats) -> float:
+def _crop(motion: Floats, corner: Floats) -> float:
     """The share of the frame's width to give up: none for a camera that stands still or pans smoothly."""
     if len(motion) < 2:
         return 0.0
     shake = np.quantile(np.linalg.norm(np.diff(motion[:, :_SIZE], axis=0), axis=1), 0.7, method="lower")
-    return float(np.clip(_CROP_PER_SHAKE * (shake - _UNSEEN_SHAKE), 0, 1 - 1 / MOST_ZOOM))
+    # A camera that trembles in one place needs no more room than it takes to hold the picture quite still.
+    *sway, roll = np.ptp(np.cumsum(np.pad(motion[:, :_SIZE], ((1, 0), (0, 0))), axis=0), axis=0)
+    room = np.max((sway + roll * corner[::-1]) / corner)
+    return float(np.clip(min(_CROP_PER_SHAKE * (shake - _UNSEEN_SHAKE), room), 0, 1 - 1 / MOST_ZOOM))
 
 
 def _bounds(corner: Floats, crop: Floats) -> tuple[Floats, Floats]:
