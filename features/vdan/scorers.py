@@ -38,11 +38,15 @@ class _Seen:
     pictures: Pictures
     sentences: list[Sentence]
 
-    def items(self) -> list[pairs.Item]:
+    def items(self, joint: bool) -> list[pairs.Item]:
+        # Against other data sets, a correction to CLIP would learn only to tell their styles apart.
+        kin = self.told.video.partition("/")[0] if joint else ""
         if not self.told.spans:
-            return [pairs.Item(self.pictures, np.ones(len(self.pictures.phi), bool), self.sentences)]
+            return [pairs.Item(self.pictures, np.ones(len(self.pictures.phi), bool), self.sentences, kin)]
         shown = zip(self.told.shown(self.pictures.clip), self.sentences, strict=True)
-        return [pairs.Item(self.pictures, row >= row.max() / 2, [one]) for row, one in shown if row.any()]
+        return [
+            pairs.Item(self.pictures, row >= row.max() / 2, [one], kin) for row, one in shown if row.any()
+        ]
 
 
 def train(name: str, settings: Vdan, store: Store, session: Session) -> Outcome:
@@ -60,7 +64,7 @@ def train(name: str, settings: Vdan, store: Store, session: Session) -> Outcome:
 
     run = settings.runs[name]
     seen = _look(store, run.design, session)
-    items, held_out = parted([each.told for each in seen], [each.items() for each in seen])
+    items, held_out = parted([each.told for each in seen], [each.items(run.design.joint) for each in seen])
     if min(len(items), len(held_out)) < pairs.FEWEST_ITEMS:
         return Outcome()
     vdan, curve = pairs.train_vdan(run.design, items, held_out, run.captions, run.schedule, resuming("pairs"))

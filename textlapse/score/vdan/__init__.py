@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from textlapse.learn.inputs import Pictures, Sentence
     from textlapse.learn.model import Model
 
+TRUST = 0.25
+"""The share of the learned correction that is applied. On held-out clips more of it does no good."""
+
 
 @dataclass(frozen=True)
 class VdanRelevance(Relevance):
@@ -82,7 +85,7 @@ def match(
         # Centred, because the levels at which a step counts as present were set for CLIP's own cosines.
         correction = (reading.learned - reading.learned.mean(axis=1, keepdims=True)) / SHARPNESS
         result = clip.match_vectors(
-            frames, steps, in_clip, clip.neutral_vectors(device), correction=correction
+            frames, steps, in_clip, clip.neutral_vectors(device), correction=TRUST * correction
         )
     else:
         strength = unit_range(reading.cosine) * reading.attention / reading.attention.max(axis=0)
