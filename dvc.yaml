@@ -90,14 +90,69 @@ stages:
     metrics:
       - out/metrics/highlights.json: {cache: false}
 
+  vdan:
+    cmd: ${flow} vdan
+    params: [vdan, device, seed]
+    deps:
+      - out/corpus
+      - out/features
+      - features/vdan
+      - flows/vdan.py
+      - flows/runtime/training.py
+      - tasks/training.py
+      - textlapse/extract
+      - textlapse/intervals.py
+      - textlapse/learn
+      - textlapse/relevance.py
+      - textlapse/score
+      - textlapse/weights/__init__.py
+    outs:
+      - out/vdan: {persist: true}
+    metrics:
+      - out/metrics/vdan.json: {cache: false}
+    plots:
+      - out/metrics/vdan_curves.csv: {cache: false, template: scatter, x: epoch, y: validation_loss}
+
+  agent:
+    cmd: ${flow} agent
+    params: [agent, device, seed]
+    deps:
+      - out/corpus
+      - out/features
+      - out/metrics/vdan.json
+      - out/vdan
+      - features/vdan
+      - flows/agent.py
+      - flows/runtime/training.py
+      - tasks/training.py
+      - textlapse/evaluate/ffnet.py
+      - textlapse/extract
+      - textlapse/intervals.py
+      - textlapse/learn
+      - textlapse/pace/agent
+      - textlapse/pace/profile.py
+      - textlapse/relevance.py
+      - textlapse/score
+      - textlapse/weights/__init__.py
+    outs:
+      - out/agent: {persist: true}
+    metrics:
+      - out/metrics/agent.json: {cache: false}
+    plots:
+      - out/metrics/agent_curves.csv: {cache: false, template: scatter, x: epoch, y: validation_loss}
+
   evaluate:
     cmd: ${flow} evaluate
     params: [evaluate, device, seed]
     deps:
+      - out/agent
       - out/corpus
       - out/features
       - out/highlights
+      - out/metrics/agent.json
+      - out/metrics/vdan.json
       - out/topics
+      - out/vdan
       - features
       - flows/evaluate.py
       - tasks/evaluate.py
@@ -116,9 +171,11 @@ stages:
       - out/evaluate
       - out/features
       - out/highlights
+      - out/metrics/agent_curves.csv
       - out/metrics/corpus.json
       - out/metrics/elbow.csv
       - out/metrics/topics.json
+      - out/metrics/vdan_curves.csv
       - out/topics
       - features
       - flows/report.py

@@ -30,13 +30,97 @@ highlights:
   deep_steps: 200
   deep_learning_rate: 0.001
 
+# docs/vdan.md explains these two stages, and lists the paper's backbones and sizes.
+vdan:
+  runs:
+    # These start from CLIP's joint space.
+    vdan-s:
+      design: {variant: s, cues: &cues [match, activity, position]}
+      schedule: &joint {epochs: 10, learning_rate: 0.0003, weight_decay: 0.1, patience: 2}
+    vdan-m:
+      design: {variant: m, window_s: 2, cues: *cues}
+      schedule: *joint
+    vdan-t:
+      design: {variant: t, window_s: 4, cues: *cues}
+      schedule: *joint
+    no-position:
+      design: {variant: t, window_s: 4, cues: [match, activity]}
+      schedule: *joint
+    # These start from nothing, as in the paper.
+    paper-s:
+      design: {variant: s, joint: false}
+      schedule: &paper {epochs: 30, learning_rate: 0.00001}
+    paper-m:
+      design: {variant: m, window_s: 2, joint: false}
+      schedule: *paper
+    paper-t:
+      design: {variant: t, window_s: 4, joint: false}
+      schedule: *paper
+    scratch-t:
+      design: {variant: t, window_s: 4, joint: false}
+      schedule: &scratch {epochs: 30, learning_rate: 0.001}
+    unguided-t:
+      design: {variant: t, window_s: 4, joint: false, guided: false}
+      schedule: *scratch
+  takes: {epochs: 8, learning_rate: 0.03, weight_decay: 0.003}
+
+agent:
+  recordings: 48
+  runs:
+    vdan-t: &shaped
+      scorer: vdan-t
+      design: {}
+      practice: {episodes: 64, visits: 16, steps: 100, discount: 0.85}
+      schedule: {epochs: 10, learning_rate: 0.003, weight_decay: 0.00001}
+    vdan-s: {<<: *shaped, scorer: vdan-s}
+    vdan-m: {<<: *shaped, scorer: vdan-m}
+    no-skip-aware: {<<: *shaped, design: {skip_aware: false}}
+    no-nrpe: {<<: *shaped, design: {nrpe: false}}
+    paper-t: &plain
+      scorer: paper-t
+      design: {shaped: false, hidden: [256, 128]}
+      practice: {episodes: 4, visits: 1, steps: 100, discount: 0.99}
+      schedule: {epochs: 25, learning_rate: 0.00005, weight_decay: 0.00001, patience: 10}
+    paper-m: {<<: *plain, scorer: paper-m}
+    paper-s:
+      <<: *plain
+      scorer: paper-s
+      practice: {episodes: 4, visits: 1, steps: 100, discount: 0.99, bonus_in_frames: true}
+  ffnet: {epochs: 10, learning_rate: 0.0002}
+
 evaluate:
   resamples: 10000
   suites:
     following:
-      methods: [uniform, clip+fastforward, topics+fastforward]
+      methods:
+        - uniform
+        - clip+fastforward
+        - topics+fastforward
+        - position+fastforward
+        - vdan-t+fastforward
+        - vdan-t+agent
+        - vdan-m+agent
+        - vdan-s+agent
+        - paper-t+agent
+        - paper-m+agent
+        - paper-s+agent
+        - clip+sas
+        - clip+sasv2
+        - ffnet
       max_speed: 25
       speeds: {programmes: 12, youcook2: 12, coin: 16, charades_sta: 4, own: 10}
+    ablations:
+      comparisons:
+        vdan-t+agent: [mismatched, no-skip-aware+agent, no-nrpe+agent, vdan-t+miff]
+        vdan-s+fastforward: [mismatched]
+        vdan-m+fastforward: [mismatched]
+        vdan-t+fastforward: [mismatched, no-position+fastforward]
+        scratch-t+fastforward: [mismatched, unguided-t+fastforward]
+      max_speed: 25
+      speeds: {programmes: 12, youcook2: 12, coin: 16, charades_sta: 4, own: 10}
+    speedup:
+      agents: [vdan-t, no-skip-aware, no-nrpe, paper-t]
+      layouts: [programmes, youcook2, coin, charades_sta, own]
     person:
       methods: [uniform, msh, faces+miff, topics+miff, clip+miff, topics+fastforward, clip+fastforward]
       speed: 10
@@ -59,6 +143,7 @@ evaluate:
 report:
   examples:
     fastforward: {style: fastforward, speed: 4}
+    agent: {style: agent, speed: 4}
     hyperlapse: {style: hyperlapse, speed: 4}
     timelapse: {style: timelapse, speed: 4, text: null}
     skim: {style: skim, speed: 4, text: null}

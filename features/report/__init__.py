@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from features.report import data, examples, highlights, results, steadiness, topics
+from features.report import data, examples, highlights, results, steadiness, topics, training
 from features.report.page import Page
 
 SECTIONS: list[Callable[[Page], str]] = [
@@ -11,6 +11,7 @@ SECTIONS: list[Callable[[Page], str]] = [
     topics.section,
     highlights.section,
     steadiness.section,
+    training.section,
     examples.section,
     data.section,
 ]
