@@ -31,6 +31,9 @@ def corpus(settings: Corpus, seed: int) -> None:
         fan_out(film, sample.write_labels(store.root / data, seed))
 
     datasets = [read_dataset(folder) for folder in dataset_folders(data) if folder.name not in settings.skip]
+    for folder in (dataset.folder for dataset in datasets):
+        if folder != data and folder.is_symlink():
+            say(f"{folder} is a link, which DVC does not watch. After a change, run `dvc repro -f corpus`.")
     rows = [row for dataset in datasets for row in dataset.rows["videos"]]
     if not any(dataset.rows["videos"] or dataset.rows["skipped"] for dataset in datasets):
         raise InputError(f"{data} holds no videos or labels. docs/datasets.md shows the layouts.")
