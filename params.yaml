@@ -35,57 +35,78 @@ vdan:
   runs:
     # These start from CLIP's joint space.
     vdan-s:
-      design: {variant: s, cues: &cues [match, activity, position]}
-      schedule: &joint {epochs: 10, learning_rate: 0.0003, weight_decay: 0.1, patience: 2}
+      design: {variant: s, cues: [match, activity, position]}
+      schedule: {epochs: 10, learning_rate: 0.0003, weight_decay: 0.1, patience: 2}
     vdan-m:
-      design: {variant: m, window_s: 2, cues: *cues}
-      schedule: *joint
+      design: {variant: m, window_s: 2, cues: [match, activity, position]}
+      schedule: {epochs: 10, learning_rate: 0.0003, weight_decay: 0.1, patience: 2}
     vdan-t:
-      design: {variant: t, window_s: 4, cues: *cues}
-      schedule: *joint
+      design: {variant: t, window_s: 4, cues: [match, activity, position]}
+      schedule: {epochs: 10, learning_rate: 0.0003, weight_decay: 0.1, patience: 2}
     no-position:
       design: {variant: t, window_s: 4, cues: [match, activity]}
-      schedule: *joint
+      schedule: {epochs: 10, learning_rate: 0.0003, weight_decay: 0.1, patience: 2}
     # These start from nothing, as in the paper.
     paper-s:
       design: {variant: s, joint: false}
-      schedule: &paper {epochs: 30, learning_rate: 0.00001}
+      schedule: {epochs: 30, learning_rate: 0.00001}
     paper-m:
       design: {variant: m, window_s: 2, joint: false}
-      schedule: *paper
+      schedule: {epochs: 30, learning_rate: 0.00001}
     paper-t:
       design: {variant: t, window_s: 4, joint: false}
-      schedule: *paper
+      schedule: {epochs: 30, learning_rate: 0.00001}
     scratch-t:
       design: {variant: t, window_s: 4, joint: false}
-      schedule: &scratch {epochs: 30, learning_rate: 0.001}
+      schedule: {epochs: 30, learning_rate: 0.001}
     unguided-t:
       design: {variant: t, window_s: 4, joint: false, guided: false}
-      schedule: *scratch
+      schedule: {epochs: 30, learning_rate: 0.001}
   takes: {epochs: 8, learning_rate: 0.03, weight_decay: 0.003}
 
 agent:
   recordings: 48
   runs:
-    vdan-t: &shaped
+    vdan-t:
       scorer: vdan-t
-      design: {}
+      design: {shaped: true}
       practice: {episodes: 64, visits: 16, steps: 100, discount: 0.85}
       schedule: {epochs: 10, learning_rate: 0.003, weight_decay: 0.00001}
-    vdan-s: {<<: *shaped, scorer: vdan-s}
-    vdan-m: {<<: *shaped, scorer: vdan-m}
-    no-skip-aware: {<<: *shaped, design: {skip_aware: false}}
-    no-nrpe: {<<: *shaped, design: {nrpe: false}}
-    paper-t: &plain
+    vdan-s:
+      scorer: vdan-s
+      design: {shaped: true}
+      practice: {episodes: 64, visits: 16, steps: 100, discount: 0.85}
+      schedule: {epochs: 10, learning_rate: 0.003, weight_decay: 0.00001}
+    vdan-m:
+      scorer: vdan-m
+      design: {shaped: true}
+      practice: {episodes: 64, visits: 16, steps: 100, discount: 0.85}
+      schedule: {epochs: 10, learning_rate: 0.003, weight_decay: 0.00001}
+    no-skip-aware:
+      scorer: vdan-t
+      design: {shaped: true, skip_aware: false}
+      practice: {episodes: 64, visits: 16, steps: 100, discount: 0.85}
+      schedule: {epochs: 10, learning_rate: 0.003, weight_decay: 0.00001}
+    no-nrpe:
+      scorer: vdan-t
+      design: {shaped: true, nrpe: false}
+      practice: {episodes: 64, visits: 16, steps: 100, discount: 0.85}
+      schedule: {epochs: 10, learning_rate: 0.003, weight_decay: 0.00001}
+    paper-t:
       scorer: paper-t
       design: {shaped: false, hidden: [256, 128]}
       practice: {episodes: 4, visits: 1, steps: 100, discount: 0.99}
       schedule: {epochs: 25, learning_rate: 0.00005, weight_decay: 0.00001, patience: 10}
-    paper-m: {<<: *plain, scorer: paper-m}
+    paper-m:
+      scorer: paper-m
+      design: {shaped: false, hidden: [256, 128]}
+      practice: {episodes: 4, visits: 1, steps: 100, discount: 0.99}
+      schedule: {epochs: 25, learning_rate: 0.00005, weight_decay: 0.00001, patience: 10}
     paper-s:
-      <<: *plain
       scorer: paper-s
+      design: {shaped: false, hidden: [256, 128]}
       practice: {episodes: 4, visits: 1, steps: 100, discount: 0.99, bonus_in_frames: true}
+      schedule: {epochs: 25, learning_rate: 0.00005, weight_decay: 0.00001, patience: 10}
   ffnet: {epochs: 10, learning_rate: 0.0002}
 
 evaluate:
