@@ -12,7 +12,7 @@ is a variant of the weights in textlapse/score/speech.py, and gets a table of it
 import argparse
 import subprocess
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -33,6 +33,8 @@ from textlapse.transcript import Cue, within
 
 SPEED, MAX_SPEED = 12, 25
 TRAINING_PROGRAMMES = 150
+TAKES = 8
+"""The test programmes are few, so each is narrated this often, with new timings and off-topic places."""
 WRITTEN_S = 3.5
 """How long a sentence is taken to last when it is not synthesised."""
 
@@ -153,6 +155,7 @@ def results(
     conditions: dict[str, Callable[[str], list[Cue]]],
     variants: list[speech.Weights],
     view: str | None,
+    take_count: int,
 ) -> list[list[Following]]:
     """By variant, the picture alone and then each condition."""
     parts = [store.embeddings(video) for video in programme.videos]
@@ -171,14 +174,16 @@ def results(
         spans = [(edges_s[place], edges_s[place + 1]) for place in programme.described]
         return measure(Plan((), fastforward.pace(relevance, target)), spans, whole.duration_s, MAX_SPEED)
 
-    compared: list[speech.Spoken | None] = [None]
-    for words_of in conditions.values():
+    def compared(words_of: Callable[[str], list[Cue]]) -> speech.Spoken | None:
         timed = zip(programme.videos, parts, edges_s, strict=False)
-        words = [
-            word for video, part, at_s in timed for word in within(words_of(video), part.duration_s, at_s)
-        ]
-        compared.append(speech.compare(programme.steps, as_transcript(words).lines))
-    return [[following(spoken, weights) for spoken in compared] for weights in variants]
+        words = [w for video, part, at_s in timed for w in within(words_of(video), part.duration_s, at_s)]
+        return speech.compare(programme.steps, as_transcript(words).lines)
+
+    def mean(rows: list[Following]) -> Following:
+        return Following(*np.mean([astuple(row) for row in rows], axis=0))
+
+    takes = [[None], *([compared(words_of) for _ in range(take_count)] for words_of in conditions.values())]
+    return [[mean([following(take, weights) for take in each]) for each in takes] for weights in variants]
 
 
 def print_table(names: list[str], rows: list[list[Following]], random: np.random.Generator) -> None:
@@ -210,8 +215,9 @@ def main() -> None:
     variants = [speech.Weights(**{name: float(v) for name, v in change.items()}) for change in [{}, *changes]]
     split = "train" if options.train else "test"
     views = store.videos().query(f"split == '{split}' and layout == 'charades_sta'").video.tolist()
+    takes = 1 if options.train else TAKES
     rows = [
-        results(store, programme, conditions, variants, views[number] if options.one_view else None)
+        results(store, programme, conditions, variants, views[number] if options.one_view else None, takes)
         for number, programme in enumerate(programmes)
     ]
     for number, name in enumerate(["defaults", *options.variants]):

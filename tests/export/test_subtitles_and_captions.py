@@ -63,6 +63,10 @@ def test_a_subtitle_stays_text(video, tmp_path):
 def test_at_normal_speed_every_line_is_kept_as_it_was():
     cues = [Cue(0, 0.5, "How are you?"), Cue(0.5, 1.5, "x" * 60), Cue(3, 4, "Fine.")]
     assert retimed(Plan((), (Segment(0, 4, 1),)), cues, 4) == cues
+    # A line that is cut into does not hold up the next.
+    assert retimed(Plan((), (Segment(0.75, 1.5, 1), Segment(3, 4, 1))), cues, 1.75) == [
+        Cue(0.75, 1.75, "Fine.")
+    ]
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -38,7 +38,7 @@ def letter(text: str, size: tuple[int, int]) -> NDArray[np.float32]:
     image = Image.new("L", (width + width % 2, height + height % 2))
     for number, line in enumerate(lines):
         ImageDraw.Draw(image).text((pad, pad / 2 + (number + 0.5) * pitch), line, 255, font, anchor="lm")
-    return np.asarray(image, np.float32) / 255
+    return np.asarray(image, np.float32) / np.float32(255)
 
 
 def _wrapped(text: str, font: FreeTypeFont, room_px: float) -> list[str]:

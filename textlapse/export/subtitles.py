@@ -27,11 +27,11 @@ def retimed(plan: Plan, cues: Sequence[Cue], length_s: float) -> list[Cue]:
         heard = slice(np.searchsorted(end, cue.start, "right"), np.searchsorted(start, cue.end))
         lows, highs = np.maximum(start[heard], cue.start), np.minimum(end[heard], cue.end)
         said_s = cue.end - cue.start
-        if not lows.size or (highs - lows).sum() < HEARD_SHARE * said_s:
-            continue
-        due_s, over_s = plan.output_time([lows[0], highs[-1]]).tolist()
         # No line needs longer than it had in the source.
         reading_s = min(max(len(cue.text) / CHARACTERS_PER_S, SHORTEST_S), said_s)
+        if not lows.size or (highs - lows).sum() < max(HEARD_SHARE * said_s, reading_s) - 1e-3:
+            continue
+        due_s, over_s = plan.output_time([lows[0], highs[-1]]).tolist()
         shown_s = max(due_s, read_by_s)
         if shown_s - due_s > LONGEST_DELAY_S or shown_s + reading_s > length_s + 0.1:
             continue
