@@ -143,14 +143,14 @@ evaluate:
       agents: [vdan-t, no-skip-aware, no-nrpe, paper-t]
       layouts: [programmes, youcook2, coin, charades_sta, own]
     person:
-      methods: [uniform, msh, faces+miff, topics+miff, clip+miff, topics+fastforward, clip+fastforward]
+      methods: [uniform, msh, faces+miff, topics+miff, topics+fastforward, clip+fastforward]
       speed: 10
       max_speed: 80
       programmes: 10
       liking: 100
       everyday: 400
       complaints: 30
-      walks: "*_walk"
+      walks: "*_walk.mp4"
     highlights: {}
     summaries:
       speed: 6.67

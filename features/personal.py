@@ -79,7 +79,6 @@ METHODS: dict[str, Callable[[Viewing, Target], tuple[Segment, ...]]] = {
     "msh": _msh,
     "faces+miff": lambda viewing, target: miff.compose(viewing.by_faces, target, viewing.motion),
     "topics+miff": lambda viewing, target: miff.compose(viewing.by_topics, target, viewing.motion),
-    "clip+miff": lambda viewing, target: miff.compose(viewing.by_clip, target, viewing.motion),
     "topics+fastforward": lambda viewing, target: fastforward.pace(viewing.by_topics, target),
     "clip+fastforward": lambda viewing, target: fastforward.pace(viewing.by_clip, target),
 }
