@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar, cast
 
@@ -22,8 +22,9 @@ Result = TypeVar("Result")
 # How long nothing may finish before the cluster's workers are counted again.
 _RECOUNT_S = 2.0
 # Prefect spends about 90 ms on sending a task to a worker, and a few on running one there. So items that
-# prove quick travel together, in parcels that grow until they take about this long.
-_PARCEL_S = 4.0
+# prove quick travel together, in parcels that grow until they take this many times as long as submitting
+# one does: about 4 s, and longer on a machine that is slow or busy.
+_PARCEL_SUBMISSIONS = 200
 _PARCEL_ITEMS = 64
 
 
@@ -61,7 +62,8 @@ def unusable(names: Sequence[str], results: Sequence[object]) -> dict[str, str]:
 class _Parcel:
     indices: list[int]
     future: PrefectDaskFuture[Any]
-    sent_s: float = field(default_factory=time.monotonic)
+    started_s: float
+    submitting_s: float
 
 
 class _Dispatch:
@@ -102,12 +104,15 @@ class _Dispatch:
 
     def _send(self, indices: list[int]) -> None:
         items = [self._items[index] for index in indices]
+        started_s = time.monotonic()
         with annotate(**({"resources": {GPU: 1}} if self._on_gpu else {})):
             if len(items) == 1:
                 future = self._task.submit(items[0], *self._shared)
             else:
                 future = together.submit(items, self._task, self._shared)
-        parcel = _Parcel(indices, cast(PrefectDaskFuture[Any], future))
+        parcel = _Parcel(
+            indices, cast(PrefectDaskFuture[Any], future), started_s, time.monotonic() - started_s
+        )
         self._running.append(parcel)
         parcel.future.wrapped_future.add_done_callback(lambda _: self._finished.put(parcel))
 
@@ -121,7 +126,9 @@ class _Dispatch:
             return []
         self._running.remove(parcel)
         count = len(parcel.indices)
-        fitting = int(count * _PARCEL_S / (time.monotonic() - parcel.sent_s))
+        fitting = int(
+            count * _PARCEL_SUBMISSIONS * parcel.submitting_s / (time.monotonic() - parcel.started_s)
+        )
         self._size = max(min(fitting, 4 * count, _PARCEL_ITEMS), 1)
         try:
             result = parcel.future.result()
