@@ -30,8 +30,12 @@ NARROWEST_S = 2.5
 """Source seconds. With little time to spend, a moment plays faster instead of becoming a stutter."""
 REST_SHARE = 0.3
 """In the second round, the time given to the rest of a step for each second added to its moment."""
+BLUR_SPEEDS = (16, 60)
+"""The rest of a step never plays between these speeds. There it is no easier to follow than at the higher
+one, where keyframes are enough, yet most of its frames would have to be decoded."""
 CONFIDENCE_POWER = 2.0
 SPAN_POWER = 0.35
+"""A visit's claim on time grows with its confidence and its length, to these powers."""
 
 
 def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
@@ -53,9 +57,8 @@ def pace(relevance: Relevance, target: Target) -> tuple[Segment, ...]:
 
     def second(effort: float) -> Floats:
         # Cubed, to search as finely among seconds as among hours.
-        moment_s = np.maximum(first_s, effort**3 * weight * np.max(visits.span_s / weight))
-        spread_s = effort**3 * weight * np.max(visits.span_s / weight)
-        return visits.profile(moment_s, REST_SHARE * spread_s, top)
+        share_s = effort**3 * weight * np.max(visits.span_s / weight)
+        return visits.profile(np.maximum(first_s, share_s), REST_SHARE * share_s, top)
 
     def third(effort: float) -> Floats:
         return visits.profile(visits.span_s, visits.span_s, top + effort * (1 - top))
@@ -96,6 +99,8 @@ class _Visits:
         left = np.clip(np.round(self._best - width / 2).astype(int), self._start, self._end - width)
         in_moment = np.clip(moment_s / (width * CELL_S), background, 1.0)
         in_rest = np.minimum(background + rest_s / self.span_s, in_moment)
+        blurred = in_rest < 1 / BLUR_SPEEDS[0]
+        in_rest[blurred] = np.minimum(in_rest[blurred], 1 / BLUR_SPEEDS[1])
 
         density = np.full(self._cells, background)
         for starts, ends, levels in ((self._start, self._end, in_rest), (left, left + width, in_moment)):
