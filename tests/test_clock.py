@@ -11,6 +11,13 @@ def test_ways_to_write_ninety_seconds(text):
     assert parse_time(text) == 90
 
 
+@pytest.mark.parametrize(
+    ("text", "seconds"), [("1h30", 5400), ("1 h 05", 3900), ("1h30s", 3630), ("1m30", 90)]
+)
+def test_a_bare_number_is_of_the_next_unit_down(text, seconds):
+    assert parse_time(text) == seconds
+
+
 @pytest.mark.parametrize("text", ["", "m", "1:3", "1:75", "1:75:00", "-5", "1,5m", "nan", "1e3", "soon"])
 def test_anything_else_is_refused(text):
     with pytest.raises(InputError, match="Write it like"):

@@ -117,6 +117,11 @@ def test_keep_drop_and_avoid_work_together():
     assert cat > 4
 
 
+def test_an_avoid_that_matches_nothing_is_named_once(capsys):
+    assert run("plan long.mp4 --text cat --speed 4 --avoid giraffes --avoid giraffes") == 0
+    assert capsys.readouterr().err.count("Nothing in the video matches --avoid 'giraffes'") == 1
+
+
 def test_several_videos_are_one_recording():
     shutil.copy("long.mp4", "more.mp4")
     plan = textlapse.plan(["long.mp4", "more.mp4"], text="a cat", length="10s")
@@ -157,6 +162,10 @@ def test_a_plans_text_cannot_drive_the_terminal(folder, capsys):
         ("make long.mp4 --text cat --speed 4 -o short.gif", ".mp4"),
         ("make long.mp4 --text cat --speed 4 -o nowhere/short.mp4", "no folder"),
         ("plan long.mp4 --text-file steps.md --speed 4 -o steps.md --overwrite", "also an input"),
+        ("plan long.mp4 --text steps.md --speed 4", "--text-file"),
+        ("plan long.mp4 --text cat --speed 4 --audio-track 2", "no audio track 2"),
+        ("plan long.mp4 --text cat --speed 1e308", "no length"),
+        ("plan long.mp4 --text cat --length 0.001 --drop 0-", "--drop leaves 0:00"),
         ("render steps.md", "not valid JSON"),
     ],
 )

@@ -53,6 +53,23 @@ def test_a_plan_moves_with_its_folder(tmp_path):
     assert read_plan(tmp_path / "new/plan.json").sources == (tmp_path / "new/clips/a.mp4",)
 
 
+def test_a_plan_can_be_built_from_names_and_another_plans_times(tmp_path):
+    start_s = read_plan(saved(tmp_path)).source_time(1.0)
+    write_plan(Plan((str(tmp_path / "pie.mp4"),), (Segment(start_s, 30, 2),)), tmp_path / "own.json")
+    assert read_plan(tmp_path / "own.json") == Plan((tmp_path / "pie.mp4",), (Segment(20, 30, 2),))
+
+
+def test_writing_replaces_neither_a_video_nor_a_good_plan_with_a_bad_one(tmp_path):
+    (tmp_path / "pie.mp4").write_text("precious")
+    plan = read_plan(saved(tmp_path))
+    with pytest.raises(InputError, match="also an input"):
+        write_plan(plan, tmp_path / "pie.mp4")
+    with pytest.raises(InputError, match="one segment"):
+        write_plan(replace(plan, segments=()), tmp_path / "plan.json")
+    assert (tmp_path / "pie.mp4").read_text() == "precious"
+    assert read_plan(tmp_path / "plan.json") == plan
+
+
 def segments(*rows):
     return {"segments": [dict(zip(("start", "end", "speed"), row, strict=False)) for row in rows]}
 
@@ -68,6 +85,7 @@ def segments(*rows):
         (segments((0, 5, "2x")), r"segments\[0\].speed"),
         (segments((0, 5, 0)), r"segments\[0\] has speed 0"),
         (segments((0, 5, float("nan"))), "has speed nan"),
+        (segments((0, 5, 1e308)), "no length"),
         (segments((5, 5, 1)), "runs from 5 to 5"),
         (segments((0, 5, 1), (4, 9, 1)), r"segments\[1\] starts at 4"),
         ({"steps": [{"text": "a", "found": True, "spans": [[3, 1]]}]}, r"steps\[0\]"),

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -22,6 +23,7 @@ from textlapse.planfile import check_plan, read_plan, write_plan
 from textlapse.plans import Plan
 from textlapse.text import parse_steps, read_steps
 from textlapse.video import Source, in_recording_order, probe_recording
+from textlapse.video.sound import check_track
 
 PathLike = str | os.PathLike[str]
 Videos = PathLike | Sequence[PathLike] | Sequence[Source]
@@ -68,7 +70,7 @@ def make(
     result = plan(recording, audio_track=audio_track, **planning)
     write_video(result, output, recording=recording, captions=captions, **options)
     for page in pages:
-        _write_document(result, page, recording)
+        _write_document(result, page, recording, audio_track)
         _log.info("Wrote the report %s.", page)
     return result
 
@@ -111,6 +113,7 @@ def plan(
     length_s = parse_time(length) if isinstance(length, str) else length
     check_request(length_s, speed, max_speed)
     recording = _probe(videos)
+    check_track(recording, audio_track)
     inputs = [*(source.path for source in recording), *_paths(text_file, posts)]
     if output is not None:
         check_output(Path(output), (".json",), inputs, overwrite)
@@ -159,7 +162,8 @@ def render(
     recording = probe_recording(plan.sources)
     written = plan if subtitles else replace(plan, subtitles=())
     if output.suffix.lower() in _DOCUMENTS:
-        _write_document(written, output, recording)
+        check_track(recording, audio_track)
+        _write_document(written, output, recording, audio_track)
     else:
         options = encoding(recording, size, fps, quality, audio_track, preview)
         write_video(written, output, recording=recording, captions=captions, **options)
@@ -170,9 +174,11 @@ def default_output(sources: Sequence[Path], ending: str = "short.mp4") -> Path:
     return Path(f"{sources[0].stem}-{ending}")
 
 
-def _write_document(plan: Plan, output: Path, recording: Sequence[Source]) -> None:
+def _write_document(plan: Plan, output: Path, recording: Sequence[Source], audio_track: int | None) -> None:
     module, function = _DOCUMENTS[output.suffix.lower()]
-    getattr(import_module(f"textlapse.export.{module}"), function)(plan, output, recording=recording)
+    write = getattr(import_module(f"textlapse.export.{module}"), function)
+    # A timeline points at whole files, with all their tracks.
+    write(plan, output, recording=recording, **({"audio_track": audio_track} if module == "report" else {}))
 
 
 def _probe(videos: Videos) -> tuple[Source, ...]:
@@ -202,4 +208,6 @@ def _wishes(
         return interests.chief, interests.weights
     if text_file is not None:
         return read_steps(Path(text_file)), None
+    if text and re.search(r"\.\w+$", text) and os.path.isfile(text):  # noqa: PTH113 (Path raises on long texts)
+        raise InputError(f"The text {text!r} is the name of a file. Give it with --text-file.")
     return () if text is None else parse_steps(text), None

@@ -12,6 +12,8 @@ _WITH_COLONS = re.compile(r"(?:(\d+):(?=[0-5]?\d:))?(\d+):([0-5]\d(?:\.\d+)?)")
 def parse_time(text: str) -> float:
     """Seconds from `90`, `90s`, `2m`, `1m30s`, `1:30` or `1:02:03.5`."""
     typed = text.strip().lower()
+    # In "1h30", as in "1m30", the bare number is of the next unit down.
+    typed = re.sub(rf"h\s*{_NUMBER}$", r"h\1m", typed)
     parts = _WITH_COLONS.fullmatch(typed) or _WITH_UNITS.fullmatch(typed)
     if not typed or parts is None:
         raise InputError(f"Cannot read {text!r} as a time. Write it like 90, 90s, 2m or 1:30.")

@@ -11,7 +11,8 @@ import msgspec
 
 from textlapse.errors import InputError
 from textlapse.files import atomic
-from textlapse.plans import Plan
+from textlapse.outputs import check_output
+from textlapse.plans import SHORTEST_RESULT_S, Plan
 
 VERSION = 1
 _LARGEST_BYTES = 256 * 2**20
@@ -20,6 +21,8 @@ _ONE_A_LINE = ("segments", "steps", "subtitles")
 
 def write_plan(plan: Plan, path: str | os.PathLike[str]) -> None:
     """Replace `path`. Sources at or below its folder are named relative to it, so both can move together."""
+    check_plan(plan)
+    check_output(Path(path), [Path(path).suffix.lower()], plan.sources, overwrite=True)
     folder = Path(path).absolute().parent
     sources = [source.absolute() for source in plan.sources]
     names = [(s.relative_to(folder) if s.is_relative_to(folder) else s).as_posix() for s in sources]
@@ -72,6 +75,8 @@ def check_plan(plan: Plan) -> None:
                 f"{place} starts at {segment.start:g}, before the one before ends at {reached:g}."
             )
         reached = segment.end
+    if plan.length_s < SHORTEST_RESULT_S:
+        raise InputError("The segments add up to no length.")
     for index, step in enumerate(plan.steps):
         if not all(0 <= start <= end < math.inf for start, end in step.spans):
             raise InputError(f"steps[{index}] has a span that does not run forward from 0 on.")
@@ -95,4 +100,5 @@ def _check_version(document: Any) -> None:
 def _layout(value: Any, one_a_line: bool) -> str:
     if one_a_line and value:
         return "[\n" + ",\n".join(f"  {_layout(item, False)}" for item in value) + "\n ]"
-    return json.dumps(value, ensure_ascii=False, allow_nan=False)
+    # A plan's own methods give NumPy's numbers, and people build segments from them.
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, default=lambda number: number.tolist())

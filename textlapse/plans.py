@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from textlapse.relevance import Floats, Relevance
 from textlapse.transcript import Cue
 
+SHORTEST_RESULT_S = 1e-4
+
 
 @dataclass(frozen=True)
 class Segment:
@@ -49,6 +51,10 @@ class Plan:
     relevance: Curve = Curve()
     subtitles: tuple[Cue, ...] | None = None
     """In source seconds. With None, rendering takes whatever subtitles the sources have."""
+
+    def __post_init__(self) -> None:
+        # As everywhere in the library, a file may be named by a string.
+        object.__setattr__(self, "sources", tuple(map(Path, self.sources)))
 
     @classmethod
     def of(cls, sources: tuple[Path, ...], segments: tuple[Segment, ...], relevance: Relevance) -> "Plan":

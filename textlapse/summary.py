@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from textlapse.clock import format_time
+from textlapse.export.labels import result_spans
 from textlapse.intervals import Span, union
 from textlapse.plans import Plan
 from textlapse.terminal import printable
@@ -16,20 +17,19 @@ _TEXT_WIDTH = 76
 def summarise(plan: Plan, output: Path) -> str:
     lines = [f"Wrote {output}: {_outcome(plan)}."]
     if plan.steps and not any(step.found for step in plan.steps):
-        even = len({segment.speed for segment in plan.segments}) == 1
+        even = len(plan.segments) == 1 and plan.segments[0].speed > 1
         lines.append(f"Nothing in the video matches the text{', so it plays at an even speed' * even}.")
 
     found, missing = [], []
     for number, step in enumerate(plan.steps, start=1):
-        text = (
-            step.text
-            if len(step.text) <= _TEXT_WIDTH
-            else textwrap.wrap(step.text, _TEXT_WIDTH - 3)[0] + "..."
-        )
+        text = " ".join(step.text.split())
+        if len(text) > _TEXT_WIDTH:
+            text = textwrap.wrap(text, _TEXT_WIDTH - 3)[0] + "..."
         title = f"{number:>3}. {text}"
         if step.found and step.spans:
-            at = format_time(float(plan.output_time(step.spans[0][0])))
-            found += [title, f"     {_listed(step.spans)}; at {at} in the result"]
+            starts_s = [start_s for start_s, end_s in result_spans(plan, step) if start_s < end_s]
+            place = f"at {format_time(min(starts_s))} in" if starts_s else "cut out of"
+            found += [title, f"     {_listed(step.spans)}; {place} the result"]
         elif not step.found:
             missing.append(title)
     for heading, rows in (("Found:", found), ("Not found:", missing)):
@@ -39,7 +39,8 @@ def summarise(plan: Plan, output: Path) -> str:
 
 def _outcome(plan: Plan) -> str:
     parts = union((segment.start, segment.end) for segment in plan.segments)
-    if len(parts) > 1 or parts[0][0] > 0:
+    is_excerpt = all(segment.speed == 1 for segment in plan.segments)
+    if len(parts) > 1 or parts[0][0] > 0 or is_excerpt:
         return f"{format_time(plan.length_s)} from {_listed(parts)}"
     source_s = parts[0][1]
     return (

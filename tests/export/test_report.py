@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import media
+from textlapse import render
 from textlapse.errors import InputError
 from textlapse.export.report import write_report
 from textlapse.plans import Curve, Plan, Segment, Step
@@ -150,6 +151,14 @@ def test_thumbnails_show_their_steps_and_nothing_that_is_cut(report, tmp_path):
 def test_the_preview_is_the_result_with_its_sound(report):
     picture, sound = media.describe(preview(report))["streams"]
     assert picture["duration"] == sound["duration"] == "11.000000"
+
+
+def test_the_preview_has_the_sound_track_that_was_chosen(tmp_path):
+    tones = "-f lavfi -i sine=300:d=1 -f lavfi -i sine=900:d=1 -map 0 -map 1 -map 2"
+    media.make(tmp_path / "two.mkv", f"-f lavfi -i color=s=64x48:d=1 {tones}")
+    render(Plan((tmp_path / "two.mkv",), (Segment(0, 1, 1),)), tmp_path / "report.html", audio_track=2)
+    heard = media.part(media.sound(preview(tmp_path / "report.html")), 0.2, 0.8)
+    assert media.pitch_hz(heard) == pytest.approx(900, abs=10)
 
 
 def test_no_folder_is_named(report):

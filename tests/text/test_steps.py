@@ -223,6 +223,21 @@ def test_encodings_and_line_ends(tmp_path, encoding, line_end):
     assert read_steps(path) == steps
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\x1b[1;31m1.\x1b[0m Sauté the onions\n\x1b[38:5:2m2.\x1b(B\x1b[m Fry them\n",
+        "1. Sauté the \x1b]8;;file:///onions\x1b\\onions\x1b]8;;\x1b\\\n\x1b]0;title\x072. Fry them\n",
+        "1. Sauté the onions\r\n2. Fry them\r\n\x1a",
+    ],
+)
+def test_a_terminals_codes_do_not_make_a_text_binary(tmp_path, text, encoding):
+    path = tmp_path / "recipe.txt"
+    path.write_bytes(text.encode(encoding))
+    assert read_steps(path) == ("Sauté the onions", "Fry them")
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -126,6 +126,15 @@ def test_a_truncated_file_is_used_as_far_as_it_goes(tmp_path, caplog, name, argu
     assert shown[:-4] == list(range(len(shown) - 4))
 
 
+def test_a_recording_in_fragments_that_was_cut_short_is_said_to_be(tmp_path, caplog):
+    path = media.numbered(tmp_path / "a.mp4", "-g 5 -movflags frag_keyframe+empty_moov")
+    whole = path.read_bytes()
+    path.write_bytes(whole[: whole.index(b"mdat", len(whole) // 2) + 20])
+    duration_s = probe(path).duration_s
+    assert 1 < duration_s < 3
+    assert f"cut short: using the {duration_s:.1f} s that can be read." in caplog.text
+
+
 def test_the_default_sound_track_is_used_and_named_and_another_can_be_chosen(tmp_path, caplog):
     caplog.set_level(logging.INFO)
     tracks = "-map 0 -map 1 -map 2 -disposition:a:0 0 -disposition:a:1 default -metadata:s:a:1 title=Mic"

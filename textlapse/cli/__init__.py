@@ -76,5 +76,13 @@ def _say(message: str) -> None:
 
 
 class _Notices(logging.Handler):
+    """Says each thing once, though a run may open a file or try a style several times."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        _say(record.getMessage())
+        if (message := record.getMessage()) not in self._said:
+            self._said.add(message)
+            _say(message)

@@ -37,7 +37,7 @@ class Marks:
             return Target.resolve(self.duration_s, length_s=length_s, speed=speed, max_speed=max_speed)
         length_s = Target.resolve(self.duration_s, length_s=length_s, speed=speed).length_s
         kept_s = total_s(self.keep)
-        if length_s > kept_s + self.free_s + 0.001:
+        if length_s > kept_s + self.free_s + 0.001 or not kept_s + self.free_s:
             raise InputError(
                 f"--drop leaves {format_time(kept_s + self.free_s)}, less than the {format_time(length_s)} "
                 "asked for. Drop less, or ask for a shorter result."

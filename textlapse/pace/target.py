@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from textlapse.clock import format_time
 from textlapse.errors import InputError
+from textlapse.plans import SHORTEST_RESULT_S
 
 TOP_SPEED_OVER_AVERAGE = 8.0
 # Lengths are typed to the millisecond at best, so "the whole video" may be over by this much.
@@ -35,6 +36,8 @@ class Target:
                 f"The length asked for ({format_time(length_s)}) is longer than the video "
                 f"({format_time(duration_s)}). Give a shorter --length."
             )
+        if length_s < SHORTEST_RESULT_S:
+            raise InputError("The result would have no length. Give a longer --length or a lower --speed.")
         length_s = min(length_s, duration_s)
         average = duration_s / length_s
         if max_speed is None:

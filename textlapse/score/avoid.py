@@ -1,5 +1,6 @@
 """Where the things that a person wants hurried past are on screen."""
 
+import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +10,8 @@ from textlapse.intervals import Span, without
 from textlapse.relevance import Relevance
 from textlapse.score import clip
 
+_log = logging.getLogger(__name__)
+
 
 def avoided(embeddings: Embeddings, phrases: Sequence[str], wanted: Relevance, device: str) -> list[Span]:
     """The visits of each phrase, less any part that looks more like the step being shown there."""
@@ -16,7 +19,10 @@ def avoided(embeddings: Embeddings, phrases: Sequence[str], wanted: Relevance, d
     step_vectors = clip.embed_steps(wanted.steps, device) if wanted.steps else []
     spans = []
     for phrase, vectors in zip(phrases, clip.embed_steps(phrases, device), strict=True):
-        for visit in clip.match_vectors(embeddings, [phrase], [vectors], neutral).visits:
+        visits = clip.match_vectors(embeddings, [phrase], [vectors], neutral).visits
+        if not visits:
+            _log.warning("Nothing in the video matches --avoid %r, so that has no effect.", phrase)
+        for visit in visits:
             spared = []
             for step in wanted.visits if wanted.steps else ():
                 shared = max(visit.start_s, step.start_s), min(visit.end_s, step.end_s)

@@ -1,11 +1,13 @@
 """Turning a file into text."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
 
 from textlapse.errors import InputError
+from textlapse.text.markup import TERMINAL_ESCAPE
 
 # Among all code pages, a few accents in English are too little to go on: "½" comes out as Polish.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -30,7 +32,9 @@ def decode(data: bytes, name: str) -> str:
     """The text in `data`, with every kind of line end as a newline. `name` is for messages."""
     import chardet
 
-    guess = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    # A few control bytes pass for a binary file: a terminal's colours, or the mark that DOS ends a file with.
+    plain = re.sub(TERMINAL_ESCAPE.encode(), b"", data).removesuffix(b"\x1a")
+    guess = chardet.detect(plain, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
     text = data.decode(guess["encoding"] or "ascii", "replace")
     kind = next((kind for start, kind in _DOCUMENT_STARTS.items() if text.startswith(start)), None)
     if kind or not guess["encoding"]:

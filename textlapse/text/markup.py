@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 LINK = r"(?:https?://|www\.)\S+"
+# Colours and cursor moves, titles and link targets, and the reset that `tput` writes.
+TERMINAL_ESCAPE = r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)"
 # Controls, soft hyphens, zero-width spaces, direction marks, surrogates, and symbol fonts' private bullets.
 # The zero-width joiner stays, since emoji are built with it.
 _INVISIBLE = (
@@ -22,7 +24,7 @@ _TAGS = (
 
 def visible(text: str) -> str:
     """The text without terminal escapes and characters that do not show. Lines are kept."""
-    text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
+    text = re.sub(TERMINAL_ESCAPE, "", text)
     # Word writes its bullets as these two private characters.
     text = re.sub("[\uf0b7\uf0a7]", "•", text)
     return unicodedata.normalize("NFC", re.sub(_INVISIBLE, "", text))

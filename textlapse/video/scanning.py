@@ -37,6 +37,8 @@ class _Packets(NamedTuple):
     last_frame_s: float
     """How long the last frame lasts, or 0 if the file does not say."""
     clock: Clock
+    cut_off: bool
+    """The file ends inside a frame."""
 
 
 def scan(path: Path, stream_index: int, interlaced: bool) -> Index:
@@ -53,7 +55,7 @@ def scan(path: Path, stream_index: int, interlaced: bool) -> Index:
         fps = measure_rate(time_s, float(stream.time_base or 0), _claimed_rate(stream))
         last_frame_s = read.last_frame_s if read.last_frame_s > 1.5 / fps else float(1 / fps)
         duration_s = round(float(time_s[-1]) + last_frame_s, 9)
-        _warn_if_cut_short(path, claimed_duration_s(container, stream), duration_s, fps)
+        _warn_if_cut_short(path, claimed_duration_s(container, stream), duration_s, fps, read.cut_off)
     return Index(time_s, shown, read.role, duration_s, fps, read.clock.stretches(zero_s), unknown_reorder)
 
 
@@ -103,7 +105,7 @@ def _read_packets(
     roles[-1] |= HIDDEN * cut_off
     all_roles = np.array(roles, np.uint8)
     all_roles[np.array(layers) < max(layers)] &= ~np.uint8(LEAF)
-    return _Packets(np.array(times), all_roles, last[1], clock)
+    return _Packets(np.array(times), all_roles, last[1], clock, cut_off)
 
 
 def _settle_roles(read: _Packets, codec: av.VideoCodecContext, stores_show_times: bool) -> int:
@@ -169,9 +171,12 @@ def too_long(path: Path) -> InputError:
     return InputError(f"{path} lasts more than {MAX_DURATION_S // 3600} hours: split it into shorter videos.")
 
 
-def _warn_if_cut_short(path: Path, claimed_s: float, duration_s: float, fps: Fraction) -> None:
+def _warn_if_cut_short(path: Path, claimed_s: float, duration_s: float, fps: Fraction, cut_off: bool) -> None:
     if claimed_s - duration_s > max(0.5, 3 / float(fps)):
         log.warning(
             "%s is cut short or damaged: using the %.1f s that can be read, of %.1f s.",
             *(path, duration_s, claimed_s),
         )
+    elif cut_off:
+        # A file written in fragments does not say how long it was meant to be.
+        log.warning("%s is cut short: using the %.1f s that can be read.", path, duration_s)

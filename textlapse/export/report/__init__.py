@@ -21,7 +21,9 @@ from textlapse.video.recording import edges_s
 __all__ = ["write_report"]
 
 
-def write_report(plan: Plan, target: Path, *, recording: Sequence[Source] | None = None) -> None:
+def write_report(
+    plan: Plan, target: Path, *, recording: Sequence[Source] | None = None, audio_track: int | None = None
+) -> None:
     """Replace `target` with the report. `recording` is the plan's sources, if already probed."""
     recording = recording or probe_recording(plan.sources)
     check_fit(plan, recording)
@@ -41,7 +43,7 @@ def write_report(plan: Plan, target: Path, *, recording: Sequence[Source] | None
         steps=steps,
         overview=[] if any(step.thumbnails for step in steps) else overview(plan, recording),
         chart=draw_chart(plan, source_s, steps),
-        preview=make_preview(plan, recording),
+        preview=make_preview(plan, recording, audio_track),
         segments=[
             (round(at_s, 4), round(segment.start, 3), round(segment.speed, 4))
             for at_s, segment in zip(reached_s, plan.segments, strict=True)

@@ -42,14 +42,15 @@ class Thumbnail:
     result_s: float
 
 
-def make_preview(plan: Plan, recording: Sequence[Source]) -> Preview:
+def make_preview(plan: Plan, recording: Sequence[Source], audio_track: int | None) -> Preview:
     """Every nth frame of the result, on the result's own clock. It is not stabilised."""
     fps = output_fps(recording)
     fps /= max(math.ceil(fps / _MOST_FPS), math.ceil(plan.length_s * fps / _MOST_FRAMES))
     size = _within(recording, _PREVIEW_SIDE_PX)
     time_s, tolerance_s = frame_times(plan, recording, fps)
     pictures = read_frames(recording, time_s, size=size, tolerance_s=tolerance_s)
-    with closing(pictures), closing(SoundReader(recording)) as reader, TemporaryDirectory() as folder:
+    reader = SoundReader(recording, audio_track)
+    with closing(pictures), closing(reader), TemporaryDirectory() as folder:
         too_long = plan.length_s > _LONGEST_WITH_SOUND_S
         sound = soundtrack(plan, reader) if reader.has_sound and not too_long else None
         path = Path(folder) / "preview.mp4"
