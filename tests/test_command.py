@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from fractions import Fraction
 from pathlib import Path
 
 import av
@@ -18,6 +19,7 @@ import textlapse
 from textlapse.cli import main
 from textlapse.demo import PHOTOS, write_sample
 from textlapse.extract.clip import load_clip
+from textlapse.video import write_mp4
 
 COMMAND = [sys.executable, "-m", "textlapse"]
 RECIPE = f"""# A day
@@ -232,3 +234,11 @@ def test_the_demo_needs_no_other_program_and_finds_every_step(folder):
     assert "Not found" not in result.stdout
     with av.open("textlapse-demo/short.mp4") as container:
         assert container.streams.video[0].frames == 20 * 24
+
+
+def test_a_slide_show_gets_a_frame_rate_that_can_meet_the_length():
+    slides = (np.full((90, 160, 3), 60 * number, np.uint8) for number in range(4))
+    write_mp4(Path("slides.mp4"), slides, size=(160, 90), fps=Fraction(1, 5))
+    assert run("make slides.mp4 --text cat --length 7.5 -o short.mp4") == 0
+    with av.open("short.mp4") as container:
+        assert (container.streams.video[0].frames, container.streams.video[0].average_rate) == (75, 10)

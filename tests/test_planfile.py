@@ -80,6 +80,7 @@ def segments(*rows):
         ({"version": 2}, "needs a newer textlapse"),
         ({"sources": []}, "at least one source"),
         ({"sources": [3]}, r"sources\[0\]"),
+        ({"sources": ["a\0.mp4"]}, "no file name can"),
         (segments(), "one segment"),
         (segments((0, 5)), r"missing required field `speed`.*segments\[0\]"),
         (segments((0, 5, "2x")), r"segments\[0\].speed"),

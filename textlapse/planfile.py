@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -58,8 +59,9 @@ def check_plan(plan: Plan) -> None:
     """Raise InputError unless the plan makes sense by itself. Places are named as in the file."""
     if not plan.sources or not plan.segments:
         raise InputError("A plan needs at least one source and one segment.")
-    if any("\0" in str(source) for source in plan.sources):
-        raise InputError("A source's name holds a NUL character.")
+    # Of the surrogates, only those that stand for a byte can be in a file's name.
+    if any(re.search("[\0\ud800-\udc7f\udd00-\udfff]", str(source)) for source in plan.sources):
+        raise InputError("A source's name holds a character that no file name can, such as NUL.")
     reached = 0.0
     for index, segment in enumerate(plan.segments):
         place = f"segments[{index}]"

@@ -24,6 +24,7 @@ from textlapse.video.sound import check_track
 
 _LARGEST_DEFAULT = (4096, 2160)
 _FASTEST_DEFAULT_FPS = 60
+_SLIDE_SHOW_FPS = 10
 _FPS_RANGE = (Fraction(1, 10), 240)
 # x264 takes 0 as lossless, in a profile that browsers and phones do not play.
 _CRF_RANGE = (1, 51)
@@ -108,8 +109,13 @@ def output_size(recording: Sequence[Source], size: int | tuple[int, int] | None 
 
 
 def output_fps(recording: Sequence[Source]) -> Fraction:
-    """The rate of the longest file, divided by a whole number down to 60 or less."""
-    fps = max(recording, key=lambda source: source.duration_s).fps
+    """The rate of the longest file, divided by a whole number down to 60 or less.
+
+    A slide show gives way to any other file, and by itself is multiplied up so that the length can be met.
+    """
+    fps = max(recording, key=lambda source: (source.fps >= 1, source.duration_s)).fps
+    if fps < 1:
+        return fps * math.ceil(_SLIDE_SHOW_FPS / fps)
     return fps / math.ceil(fps / _FASTEST_DEFAULT_FPS)
 
 

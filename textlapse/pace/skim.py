@@ -127,8 +127,8 @@ def _reserved(relevance: Relevance, length_s: float) -> list[Span]:
     steps = list(by_step.values())[: max(int(length_s / SHORTEST_S + 1e-6), 1)]
     if len(steps) < len(by_step):
         log.warning(
-            "There is room for %d of the %d steps found. A --length of %d s would show them all.",
-            *(len(steps), len(by_step), SHORTEST_S * len(by_step)),
+            "There is room for %d of the %d steps found. Each needs %d s of the --length.",
+            *(len(steps), len(by_step), SHORTEST_S),
         )
     spans = []
     for visits in steps:
