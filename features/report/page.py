@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -40,5 +41,6 @@ def plain(text: object) -> str:
 
 
 def table(rows: pd.DataFrame) -> str:
-    lines = [list(rows), ["---"] * rows.shape[1], *rows.astype(object).fillna("").to_numpy().tolist()]
+    body = rows.astype(object).fillna("").to_numpy().tolist()
+    lines: list[list[Any]] = [list(rows), ["---"] * rows.shape[1], *body]
     return "\n".join(f"| {' | '.join(map(plain, cells))} |" for cells in lines)
