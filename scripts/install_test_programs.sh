@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# The tests make awkward videos with the ffmpeg program and open pages in Chromium. textlapse needs neither.
+# The tests make awkward videos with ffmpeg, open pages in Chromium and speak with espeak-ng. textlapse needs none.
 set -euo pipefail
 
 missing=()
-for program in ffmpeg chromium; do
+for program in ffmpeg chromium espeak-ng; do
   command -v "$program" >/dev/null || missing+=("$program")
 done
 ((${#missing[@]})) || exit 0
@@ -15,5 +15,5 @@ elif [[ ${missing[0]} == ffmpeg ]]; then
   echo "The tests need the ffmpeg program: run 'sudo apt-get install ffmpeg' or 'brew install ffmpeg'." >&2
   exit 1
 else
-  echo "There is no chromium on PATH, so the browser tests will be skipped." >&2
+  echo "Not on PATH: ${missing[*]}. The tests that use them will be skipped." >&2
 fi
