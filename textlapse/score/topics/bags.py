@@ -9,12 +9,16 @@ from textlapse.extract.regions import Regions
 from textlapse.relevance import Floats
 from textlapse.score.topics.clusters import Topics
 
+LEAST_CONFIDENCE = 0.2
+"""A cosine ignores scale, so a frame made only of guesses would count as much as one that is sure."""
+
 
 def frame_bags(regions: Regions, attention: Floats, topics: Topics) -> csr_array:
     """By sample and topic: the sum over words of TF-IDF times their region's attention and confidence."""
     samples = int(regions.sample.max()) + 1
-    region, _ = np.nonzero(regions.words)
-    vocabulary, word = np.unique(regions.words[regions.words != ""], return_inverse=True)
+    counted = (regions.words != "") & (regions.confidence >= LEAST_CONFIDENCE)[:, None]
+    region, _ = np.nonzero(counted)
+    vocabulary, word = np.unique(regions.words[counted], return_inverse=True)
     sample = regions.sample[region]
 
     pairs, pair, count = np.unique(sample * len(vocabulary) + word, return_inverse=True, return_counts=True)
