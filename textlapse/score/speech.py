@@ -41,7 +41,7 @@ class Weights:
     """...and speech that reaches this gets it all."""
 
     # What complete and trusted agreement is worth, as a CLIP cosine
-    lift: float = 0.035
+    lift: float = 0.02
     one_view_lift: float = 0.45
     """So much more in a recording that shows one view, where the picture has little to say..."""
     one_view: float = 0.15
