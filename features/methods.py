@@ -61,7 +61,7 @@ def topics_score(recording: Recording) -> Relevance:
 
 
 def even_pace(recording: Recording, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
-    return (Segment(0.0, relevance.duration_s, relevance.duration_s / target.length_s),)
+    return target.evenly(relevance.duration_s)
 
 
 def fastforward_pace(recording: Recording, relevance: Relevance, target: Target) -> tuple[Segment, ...]:

@@ -66,7 +66,7 @@ class Viewing:
 
 
 def _uniform(viewing: Viewing, target: Target) -> tuple[Segment, ...]:
-    return (Segment(0.0, viewing.duration_s, viewing.duration_s / target.length_s),)
+    return target.evenly(viewing.duration_s)
 
 
 def _msh(viewing: Viewing, target: Target) -> tuple[Segment, ...]:

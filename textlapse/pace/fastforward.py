@@ -28,12 +28,14 @@ RETURN_S = 0.7
 """What a step's other visits get in the first round."""
 NARROWEST_S = 2.5
 """Source seconds. With little time to spend, a moment plays faster instead of becoming a stutter."""
+MARGIN_S = 1.0
+"""A moment keeps this far from the edges of its visit, which are only known to a sample or so."""
 REST_SHARE = 0.3
 """In the second round, the time given to the rest of a step for each second added to its moment."""
 BLUR_SPEEDS = (16, 60)
 """The rest of a step never plays between these speeds. There it is no easier to follow than at the higher
 one, where keyframes are enough, yet most of its frames would have to be decoded."""
-CONFIDENCE_POWER = 2.0
+CONFIDENCE_POWER = 1.5
 SPAN_POWER = 0.35
 """A visit's claim on time grows with its confidence and its length, to these powers."""
 
@@ -45,7 +47,7 @@ def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ..
 def pace(relevance: Relevance, target: Target) -> tuple[Segment, ...]:
     duration_s = relevance.duration_s
     if not relevance.visits:
-        return (Segment(0.0, duration_s, duration_s / target.length_s),)
+        return target.evenly(duration_s)
     grid = Grid(duration_s)
     visits = _Visits(relevance.visits if relevance.steps else _best_highlights(relevance, target), grid)
     top = 1 / target.max_speed
@@ -96,7 +98,9 @@ class _Visits:
         """Give each visit `moment_s` of output for its best moment and `rest_s` more over its whole span."""
         width_s = np.maximum(np.clip(moment_s * FOLLOW_SPEED, NARROWEST_S, 4.0), moment_s)
         width = np.minimum(np.floor(width_s / CELL_S + 1e-6).astype(int), self._end - self._start)
-        left = np.clip(np.round(self._best - width / 2).astype(int), self._start, self._end - width)
+        margin = np.minimum((self._end - self._start - width) // 2, round(MARGIN_S / CELL_S))
+        left = np.round(self._best - width / 2).astype(int)
+        left = np.clip(left, self._start + margin, self._end - width - margin)
         in_moment = np.clip(moment_s / (width * CELL_S), background, 1.0)
         in_rest = np.minimum(background + rest_s / self.span_s, in_moment)
         blurred = in_rest < 1 / BLUR_SPEEDS[0]

@@ -29,7 +29,7 @@ class Grid:
         return float(np.sum(density * self.widths_s))
 
     def fit(self, family: Callable[[float], Floats], length_s: float) -> Floats:
-        """The profile of `length_s`, from a family whose length never falls as its number goes from 0 to 1."""
+        """The profile of `length_s`, from a family whose length never falls on the way from 0 to 1."""
         low, high = 0.0, 1.0
         short, long = family(low), family(high)
         for _ in range(24):

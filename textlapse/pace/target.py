@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from textlapse.clock import format_time
 from textlapse.errors import InputError
-from textlapse.plans import SHORTEST_RESULT_S
+from textlapse.plans import SHORTEST_RESULT_S, Segment
 
 TOP_SPEED_OVER_AVERAGE = 8.0
 # Lengths are typed to the millisecond at best, so "the whole video" may be over by this much.
@@ -48,6 +48,10 @@ class Target:
                 "Raise --max-speed or ask for a longer result."
             )
         return cls(length_s, max_speed)
+
+    def evenly(self, duration_s: float) -> tuple[Segment, ...]:
+        """The whole recording at one speed."""
+        return (Segment(0.0, duration_s, min(duration_s / self.length_s, self.max_speed)),)
 
 
 def check_request(length_s: float | None, speed: float | None, max_speed: float | None) -> None:

@@ -36,7 +36,7 @@ def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ..
 def pace(relevance: Relevance, target: Target, source_fps: float) -> tuple[Segment, ...]:
     duration_s = relevance.duration_s
     if not relevance.visits:
-        return (Segment(0.0, duration_s, duration_s / target.length_s),)
+        return target.evenly(duration_s)
     grid = Grid(duration_s)
     # Every step that was found must be shown. Of highlights, only the best must.
     needed = len({visit.step for visit in relevance.visits}) if relevance.steps else 1

@@ -15,7 +15,7 @@ from textlapse.score.settings import Settings
 
 UNRELATED_PRIOR = 0.05
 SHOWN_IF_UNORDERED = 0.7
-SHOWN_IF_ORDERED = 0.95
+SHOWN_IF_ORDERED = 0.975
 
 
 @dataclass(frozen=True)

@@ -70,8 +70,8 @@ def _best_moments(alignment: Alignment, scenes: Scenes, settings: Settings) -> l
     """One for each step that is probably shown."""
     found = np.flatnonzero(alignment.moment.sum(axis=1) > settings.found_above)
     on_screen = scenes.gather(alignment.moment)
-    # The sum over a scene peaks at its middle, and the mean at its best-matching sample.
-    merit = on_screen[found] / scenes.size**settings.off_centre
+    # Summed over scenes, the probability peaks well inside one, and not at a lucky frame on its edge.
+    merit = on_screen[found]
     samples = _best_in_order(merit) if alignment.in_order else merit.argmax(axis=1).tolist()
     # Soft scenes never gather all of a step's probability. This curve gives how often a moment is right.
     odds = (on_screen.sum(axis=0) / settings.even_odds) ** 4

@@ -31,7 +31,7 @@ class Scenes:
                 break
             link = np.exp(-(apart**2) / 2 - self._distance(lag) / scene_distance)
             self._links.append(link.astype(np.float32))
-        self.size = self.gather(np.ones(len(time_s), dtype=np.float32))
+        self._size = self.gather(np.ones(len(time_s), dtype=np.float32))
         """How many samples each sample's scene holds."""
 
         change = np.concatenate([[0.0], self._distance(1) ** 2])
@@ -48,7 +48,7 @@ class Scenes:
 
     def smooth(self, values: Floats) -> Floats:
         """For each sample, the mean of `values` over its scene."""
-        return self.gather(values) / self.size
+        return self.gather(values) / self._size
 
     def pool(self, similarity: Floats) -> Floats:
         """Like `smooth`, but leaning to a scene's better samples: a subject is seldom in view throughout."""
@@ -61,7 +61,7 @@ class Scenes:
         change = np.pad(np.sqrt(self._distance(1)), 1, mode="edge")
         # A cut is a change on one side of a sample only.
         lasting = np.minimum(change[1:], change[:-1])
-        return np.minimum(self.smooth(lasting) / max(float(lasting.mean()), 0.02), 2) - 1
+        return np.asarray(np.minimum(self.smooth(lasting) / max(float(lasting.mean()), 0.02), 2) - 1)
 
     def _distance(self, lag: int) -> Floats:
         return np.asarray(np.maximum(1 - np.einsum("nd,nd->n", self.vectors[lag:], self.vectors[:-lag]), 0))

@@ -19,7 +19,7 @@ class Settings:
 
     # The log odds that a step is shown at all are a gain on its best similarity above a level.
     present_gain: float = 85.0
-    present_level: float = 0.1455
+    present_level: float = 0.1415
     chance_weight: float = 0.6
     """How far the level rises with what a typical neutral prompt reaches somewhere in the recording."""
     generic_weight: float = 0.092
@@ -28,7 +28,7 @@ class Settings:
     """A step less probable than this is reported as not found."""
 
     # Where it is shown
-    sharpness: float = 3.35
+    sharpness: float = 2.8
     """Log odds per standard deviation of a step's similarity."""
     spread_floor: float = 0.01
     """Keeps that deviation from magnifying noise."""
@@ -40,10 +40,8 @@ class Settings:
     """Steps in order lie at least this share of an even spacing apart..."""
     same_place: float = 0.12
     """...or, with this weight, describe the same thing."""
-    rivalry: float = 0.65
+    rivalry: float = 0.95
     """How strongly a step in no order avoids a scene that another has claimed."""
-    off_centre: float = 0.4
-    """0 puts a moment in the middle of its scene, and 1 on its best sample, even at the very edge."""
     even_odds: float = 0.3
     """The probability gathered in a scene at which a moment there is as often wrong as right."""
 
