@@ -97,16 +97,6 @@ agent:
       design: {shaped: false, hidden: [256, 128]}
       practice: {episodes: 4, visits: 1, steps: 100, discount: 0.99}
       schedule: {epochs: 25, learning_rate: 0.00005, weight_decay: 0.00001, patience: 10}
-    paper-m:
-      scorer: paper-m
-      design: {shaped: false, hidden: [256, 128]}
-      practice: {episodes: 4, visits: 1, steps: 100, discount: 0.99}
-      schedule: {epochs: 25, learning_rate: 0.00005, weight_decay: 0.00001, patience: 10}
-    paper-s:
-      scorer: paper-s
-      design: {shaped: false, hidden: [256, 128]}
-      practice: {episodes: 4, visits: 1, steps: 100, discount: 0.99, bonus_in_frames: true}
-      schedule: {epochs: 25, learning_rate: 0.00005, weight_decay: 0.00001, patience: 10}
   ffnet: {epochs: 10, learning_rate: 0.0002}
 
 evaluate:
@@ -123,8 +113,9 @@ evaluate:
         - vdan-m+agent
         - vdan-s+agent
         - paper-t+agent
-        - paper-m+agent
-        - paper-s+agent
+        - paper-t+fastforward
+        - paper-m+fastforward
+        - paper-s+fastforward
         - clip+sas
         - clip+sasv2
         - ffnet
