@@ -42,6 +42,8 @@ def connected() -> Iterator[None]:
         with private_server() as port:
             os.environ["PREFECT_API_URL"] = _api_url(port)
             os.environ["PREFECT_LOGGING_TO_API_ENABLED"] = "false"
+            # The first request waits for the server to start, which on a busy machine can take minutes.
+            os.environ.setdefault("PREFECT_API_REQUEST_TIMEOUT", "600")
             yield
 
 
@@ -123,7 +125,8 @@ def _serve(listener: socket.socket, *, private: bool) -> None:
     from prefect.server.api.server import create_app
 
     app = create_app(ephemeral=private, webserver_only=private, final=True)
-    uvicorn.Server(uvicorn.Config(app, log_level="error")).run(sockets=[listener])
+    # Clients give up an idle connection first, and so never send into one that is being closed.
+    uvicorn.Server(uvicorn.Config(app, log_level="error", timeout_keep_alive=120)).run(sockets=[listener])
 
 
 def _end_with_parent() -> None:
