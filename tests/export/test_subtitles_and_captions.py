@@ -69,6 +69,18 @@ def test_at_normal_speed_every_line_is_kept_as_it_was():
     ]
 
 
+@pytest.mark.parametrize("kept", [[(0, 7)], [(1, 8)], [(0, 4), (4.5, 8)]])
+def test_a_line_that_is_partly_cut_out_is_left_out(kept):
+    cues = [Cue(0, 8, "The code is 4711.")]
+    plan = Plan((), tuple(Segment(*span, 1) for span in kept))
+    assert retimed(plan, cues, plan.length_s) == []
+
+
+def test_a_line_that_is_partly_hurried_or_ends_a_rounding_late_is_kept():
+    plan = Plan((), (Segment(0, 6, 1), Segment(6, 7.999, 20)))
+    assert retimed(plan, [Cue(0, 8, "All of it.")], plan.length_s) == [Cue(0, 6, "All of it.")]
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_every_line_that_is_kept_can_be_read(seed):
     random = np.random.default_rng(seed)

@@ -116,6 +116,14 @@ def test_code_pages_are_read(tmp_path, text, encoding):
     assert read_subtitles(tmp_path / "any.srt") == [Cue(1, 2, text)]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_a_terminals_colours_are_taken_out(tmp_path, encoding):
+    coloured = "\x1b[38;5;196mAdd\x1b[0m \x1b[1;32m½ cup\x1b(B\x1b[m of water [slowly], then bake at 180°C."
+    (tmp_path / "any.srt").write_bytes(srt(coloured).encode(encoding))
+    plain = "Add ½ cup of water [slowly], then bake at 180°C."
+    assert read_subtitles(tmp_path / "any.srt") == [Cue(1, 2, plain)]
+
+
 @pytest.mark.parametrize("converted", [False, True])
 def test_rolling_captions_say_each_line_once(tmp_path, converted):
     path = tmp_path / "auto.vtt"

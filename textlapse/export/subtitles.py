@@ -15,18 +15,26 @@ LONGEST_DELAY_S = 0.5
 """How long a line may wait for the one before it to be read."""
 HEARD_SHARE = 0.5
 """Of a line, which must play slowly enough to have sound."""
+LONGEST_CUT_S = 0.02
+"""Of a line, which may be cut out: enough for rounding, and too little for a word."""
 
 
 def retimed(plan: Plan, cues: Sequence[Cue], length_s: float) -> list[Cue]:
-    """The cues in output seconds, without overlap. One that plays fast is held until it has been read."""
+    """The cues in output seconds, without overlap. One that plays fast is held until it has been read.
+
+    One that is partly cut out is left out, since it would show the words that were cut.
+    """
     start, end, speed = np.array([(s.start, s.end, s.speed) for s in plan.segments], float).T
-    start, end = start[speed <= AUDIBLE_SPEEDS[1]], end[speed <= AUDIBLE_SPEEDS[1]]
     kept: list[Cue] = []
     read_by_s = 0.0
     for cue in sorted(cues, key=lambda cue: cue.start):
-        heard = slice(np.searchsorted(end, cue.start, "right"), np.searchsorted(start, cue.end))
-        lows, highs = np.maximum(start[heard], cue.start), np.minimum(end[heard], cue.end)
+        played = slice(np.searchsorted(end, cue.start, "right"), np.searchsorted(start, cue.end))
+        lows, highs = np.maximum(start[played], cue.start), np.minimum(end[played], cue.end)
         said_s = cue.end - cue.start
+        if said_s - (highs - lows).sum() > LONGEST_CUT_S:
+            continue
+        heard = speed[played] <= AUDIBLE_SPEEDS[1]
+        lows, highs = lows[heard], highs[heard]
         # No line needs longer than it had in the source.
         reading_s = min(max(len(cue.text) / CHARACTERS_PER_S, SHORTEST_S), said_s)
         if not lows.size or (highs - lows).sum() < max(HEARD_SHARE * said_s, reading_s) - 1e-3:

@@ -46,7 +46,7 @@ _LINE_CHARACTERS, _LINE_PAUSE_S = 80, 0.8
 def check(recording: Sequence[Source], audio_track: int | None) -> None:
     check_track(recording, audio_track)
     if not (find_spec("faster_whisper") and find_spec("transformers")):
-        raise InputError("--speech needs the speech extra. Run: pip install 'textlapse[speech]'")
+        raise InputError('--speech needs the speech extra. In a clone, run: pip install ".[speech]"')
 
 
 def transcribe(recording: Sequence[Source], audio_track: int | None = None) -> Transcript:

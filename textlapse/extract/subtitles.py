@@ -15,7 +15,7 @@ from textlapse.extract.cache import Extractor
 from textlapse.extract.cues import cached_cues
 from textlapse.extract.embeddings import duration_s
 from textlapse.text.cues import is_telemetry, tidy
-from textlapse.text.decoding import opened
+from textlapse.text.decoding import encoding_of, opened
 from textlapse.transcript import Cue, other_language, within
 from textlapse.video import Source
 from textlapse.video.subtitles import parse_subtitles, read_track
@@ -45,12 +45,9 @@ def find_subtitles(recording: Sequence[Source]) -> tuple[Cue, ...]:
 
 def read_subtitles(path: Path) -> list[Cue]:
     """A SubRip, WebVTT or ASS file, with each line once."""
-    import chardet
-
     with opened(path) as file:
         data = file.read(_LARGEST_BYTES)
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-    text = re.sub(r"\r+\n?", "\n", data.decode(encoding or "utf-8", "replace"))
+    text = re.sub(r"\r+\n?", "\n", data.decode(encoding_of(data, _ENCODINGS) or "utf-8", "replace"))
     if cues := tidy(parse_subtitles(text, str(path))):
         return cues
     raise InputError(f"{path} has no timed lines. Save it again as SubRip (.srt).")
@@ -86,7 +83,7 @@ def _candidates(source: Source) -> Iterator[tuple[str, Callable[[], list[Cue]]]]
 
 def _track(source: Source, stream_index: int) -> list[Cue]:
     # Reading a track is a pass over the whole file.
-    extractor = Extractor("subtitles", version=1, settings={"stream": stream_index})
+    extractor = Extractor("subtitles", version=2, settings={"stream": stream_index})
     return cached_cues(source.path, extractor, lambda: tidy(read_track(source, stream_index)))
 
 

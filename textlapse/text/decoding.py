@@ -1,7 +1,7 @@
 """Turning a file into text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
@@ -28,16 +28,21 @@ def opened(path: Path) -> Iterator[BufferedReader]:
         ) from None
 
 
-def decode(data: bytes, name: str) -> str:
-    """The text in `data`, with every kind of line end as a newline. `name` is for messages."""
+def encoding_of(data: bytes, among: Sequence[str]) -> str | None:
+    """None for a binary file."""
     import chardet
 
     # A few control bytes pass for a binary file: a terminal's colours, or the mark that DOS ends a file with.
     plain = re.sub(TERMINAL_ESCAPE.encode(), b"", data).removesuffix(b"\x1a")
-    guess = chardet.detect(plain, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
-    text = data.decode(guess["encoding"] or "ascii", "replace")
+    return chardet.detect(plain, include_encodings=among, max_bytes=len(data) + 1)["encoding"]
+
+
+def decode(data: bytes, name: str) -> str:
+    """The text in `data`, with every kind of line end as a newline. `name` is for messages."""
+    encoding = encoding_of(data, _ENCODINGS)
+    text = data.decode(encoding or "ascii", "replace")
     kind = next((kind for start, kind in _DOCUMENT_STARTS.items() if text.startswith(start)), None)
-    if kind or not guess["encoding"]:
+    if kind or not encoding:
         kind = kind or "a Word document or another binary file"
         raise InputError(f"{name!r} is {kind}, not text. Save its words as plain text (UTF-8) and use that.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
