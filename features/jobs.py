@@ -47,18 +47,21 @@ class Job:
 
     def run(self, overwrite: bool = False) -> Outcome:
         receipt = receipt_of(self.output)
-        if self.output.exists() and not receipt.exists() and not overwrite:
+        if self.output.exists() and not overwrite and not self._made_the_output():
             raise InputError(f"{self.output} exists, and no batch made it. Move it, or give --overwrite.")
         inputs = self._inputs()
         options = {name: _number(name, given) for name, given in self.options.items()}
         receipt.parent.mkdir(parents=True, exist_ok=True)
+        earlier = receipt.read_bytes() if receipt.exists() else None
         # An empty receipt claims the name, in case this process dies just after the video is in place.
-        receipt.touch()
+        receipt.write_bytes(b"")
         try:
             plan = textlapse.make(self.video, self.output, overwrite=True, **options)
         except BaseException:
-            if not receipt.stat().st_size:
+            if earlier is None:
                 receipt.unlink()
+            else:
+                receipt.write_bytes(earlier)
             raise
         outcome = Outcome(plan.length_s, len(plan.steps), sum(step.found for step in plan.steps))
         record = {
@@ -74,6 +77,13 @@ class Job:
     def segments(self) -> list[Segment]:
         """Of the plan that the result was made from."""
         return [Segment(*segment) for segment in json.loads(receipt_of(self.output).read_text())["segments"]]
+
+    def _made_the_output(self) -> bool:
+        """Not so if someone has edited the result since, or put another file in its place."""
+        with suppress(OSError, ValueError, KeyError, InputError):
+            receipt = receipt_of(self.output).read_text()
+            return not receipt or json.loads(receipt)["output"] == content_digest(self.output)
+        return False
 
     def _inputs(self) -> str:
         given = {"video": self.video, "code": self.code, **self.options}

@@ -55,8 +55,8 @@ def _summarise(rows: list[dict[str, str]], folder: Path) -> None:
     columns = ["video", "status", "output", "length_s", "steps_found", "cause"]
     table = pd.DataFrame(rows, columns=columns, dtype=object).fillna("").map(printable)
     with atomic(folder / SUMMARY) as partial:
-        # A spreadsheet would run a cell that starts like a formula.
-        table.replace(r"^([=+\-@])", r"'\1", regex=True).to_csv(partial, index=False)
+        # A spreadsheet would run a cell that starts like a formula, and needs the mark to read UTF-8.
+        table.replace(r"^([=+\-@])", r"'\1", regex=True).to_csv(partial, index=False, encoding="utf-8-sig")
     failed = table[table.status == "failed"]
     show_table("Batch", pd.concat([failed, table.drop(failed.index)]).head(_ROWS_SHOWN))
     if len(table) <= _ROWS_SHOWN:

@@ -66,6 +66,18 @@ def test_a_file_that_no_batch_made_is_never_replaced(video, tmp_path):
     assert output.read_text() == "mine"
 
 
+def test_a_result_that_was_edited_is_not_replaced_and_a_failed_job_keeps_the_last(video, tmp_path):
+    job = Job("a", video, tmp_path / "short.mp4", {"text": "a cat", "speed": "4"})
+    job.run()
+    with pytest.raises(InputError, match="speed"):
+        Job("a", video, job.output, {"text": "a cat", "speed": "0.5"}).run()
+    assert job.done()
+    job.output.write_text("my own edit")
+    with pytest.raises(InputError, match="--overwrite"):
+        job.run()
+    assert job.output.read_text() == "my own edit"
+
+
 def test_a_folder_gives_each_video_its_own_result_and_the_text_beside_it(tmp_path):
     for name in (
         "a.mov",
