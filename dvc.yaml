@@ -17,6 +17,7 @@ stages:
       - tasks/corpus.py
       - textlapse/demo.py
       - textlapse/extract/cache.py
+      - textlapse/text/decoding.py
       - textlapse/video
     outs: [out/corpus]
     metrics:

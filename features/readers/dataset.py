@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from textlapse.errors import InputError
+from textlapse.text.decoding import decode, opened
 
 VIDEO_SUFFIXES = frozenset(
     ".3gp .avi .flv .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .mxf .ogv .ts .webm .wmv".split()  # noqa: SIM905
@@ -113,7 +114,8 @@ def read_json(path: Path) -> Any:
 
 def read_csv(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row that is not blank, with its line number and keyed by the lower-case column names."""
-    text = read_text(path)
+    with opened(path) as file:
+        text = decode(file.read(), str(path))
     # Spreadsheets write semicolons in the countries that have a decimal comma.
     delimiter = max(",;\t", key=text.partition("\n")[0].count)
     lines = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)

@@ -78,6 +78,15 @@ def test_a_result_that_was_edited_is_not_replaced_and_a_failed_job_keeps_the_las
     assert job.output.read_text() == "my own edit"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_csv_is_read_as_spreadsheets_save_it(tmp_path, encoding, delimiter):
+    rows = 'Video|Text|Speed\r\ncafé.mp4|"=Sauté ½ cup\r\nServe"|4\r\n||\r\n'.replace("|", delimiter)
+    (tmp_path / "jobs.csv").write_bytes(rows.encode(encoding))
+    [job] = list_jobs(tmp_path / "jobs.csv", tmp_path, {}, "cpu")
+    assert (job.video, job.options["text"]) == (tmp_path / "café.mp4", "=Sauté ½ cup\nServe")
+
+
 def test_a_folder_gives_each_video_its_own_result_and_the_text_beside_it(tmp_path):
     for name in (
         "a.mov",
