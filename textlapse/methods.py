@@ -89,7 +89,9 @@ def run(job: Job, target: Target, marks: Marks) -> Plan:
     fixed = marks.fixed(target, hurried, math.inf if job.style == "skim" else target.max_speed)
     segments = overlay(partial(import_module(STYLES[job.style]).compose, job), relevance, target, fixed)
     plan = Plan.of(tuple(source.path for source in job.recording), segments, relevance)
-    subtitles = (job.subtitles or job.transcript.lines) if job.use_subtitles else ()
+    said = (job.subtitles or job.transcript.lines) if job.use_subtitles else ()
+    # A plan may be shared, so the words of a dropped stretch do not stay in it.
+    subtitles = tuple(c for c in said if all(c.end <= start or end <= c.start for start, end in marks.drop))
     return replace(plan, steady=job.style == "hyperlapse", subtitles=subtitles)
 
 
