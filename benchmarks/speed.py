@@ -38,7 +38,7 @@ CASES = {
     "4k-hevc-hdr": Case(
         10, (f"-ss 46 -i {{}} -t 10 -vf {_HLG} {_HLG_TAGS} {_X265}", "-stream_loop 5 -i {} -c copy")
     ),
-    "100-minutes": Case(10, ("-stream_loop 9 -i {} -c copy",)),
+    "100-minutes": Case(30, ("-stream_loop 9 -i {} -c copy",)),
 }
 _NEW_TEXTS = ("a kitchen", "trees", "a street", "a path in a forest", "people walk past a building")
 
