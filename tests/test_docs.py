@@ -57,14 +57,14 @@ def folder(files, tmp_path, monkeypatch):
     return Path.cwd()
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: page.name)
 def test_commands_run(page, folder, capsys):
     for line in commands(page):
         assert main([*line, "--overwrite"]) == 0, line
         assert (folder / re.match(r"Wrote (.+?):", capsys.readouterr().out)[1]).stat().st_size
 
 
-@pytest.mark.parametrize("page", filter(programs, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(programs, PAGES)], ids=lambda page: page.name)
 def test_programs_run(page, folder):
     for code in programs(page):
         exec(compile(code, page.name, "exec"), {})

@@ -162,10 +162,11 @@ def test_running_out_of_room_keeps_the_old_output(video, tmp_path, share):
 def test_ctrl_c_leaves_no_file_and_no_thread(video, tmp_path):
     def interrupt_once_writing(*_):
         if any(tmp_path.iterdir()):
-            signal.setitimer(signal.ITIMER_REAL, 0)
+            # Like a person, press again if nothing happens: compiled code can swallow one.
+            signal.setitimer(signal.ITIMER_REAL, 10, 10)
             raise KeyboardInterrupt
 
-    threads, handler = threading.active_count(), signal.signal(signal.SIGALRM, interrupt_once_writing)
+    threads, handler = set(threading.enumerate()), signal.signal(signal.SIGALRM, interrupt_once_writing)
     signal.setitimer(signal.ITIMER_REAL, 0.1, 0.1)
     try:
         with pytest.raises(KeyboardInterrupt):
@@ -174,7 +175,9 @@ def test_ctrl_c_leaves_no_file_and_no_thread(video, tmp_path):
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, handler)
     assert not list(tmp_path.iterdir())
-    assert threading.active_count() == threads
+    for thread in set(threading.enumerate()) - threads:
+        thread.join(10)
+        assert not thread.is_alive()
 
 
 def test_the_writer_takes_generated_pictures_and_sound(tmp_path):

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Generator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import closing
+from inspect import GEN_RUNNING, getgeneratorstate
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -25,17 +25,19 @@ def thread_count() -> int:
 
 def ahead(items: Generator[T], depth: int) -> Generator[T]:
     """Yield `items`, none of them None, while a thread makes up to `depth` more."""
-    with closing(items):
-        unwanted = threading.Event()
-        worker = ThreadPoolExecutor(1, "textlapse-video", setattr, (_this_thread, "unwanted", unwanted))
-        try:
-            coming = deque(worker.submit(next, items, None) for _ in range(depth))
-            while (item := coming.popleft().result()) is not None:
-                coming.append(worker.submit(next, items, None))
-                yield item
-        finally:
-            unwanted.set()
-            worker.shutdown(cancel_futures=True)
+    unwanted = threading.Event()
+    worker = ThreadPoolExecutor(1, "textlapse-video", setattr, (_this_thread, "unwanted", unwanted))
+    try:
+        coming = deque(worker.submit(next, items, None) for _ in range(depth))
+        while (item := coming.popleft().result()) is not None:
+            coming.append(worker.submit(next, items, None))
+            yield item
+    finally:
+        unwanted.set()
+        worker.shutdown(cancel_futures=True)
+        # If Ctrl-C came while the thread was starting, it was not waited for, and stops by itself.
+        if getgeneratorstate(items) != GEN_RUNNING:
+            items.close()
 
 
 def stop_if_unwanted() -> None:
