@@ -38,7 +38,7 @@ def main() -> None:
     parser.add_argument("video", type=Path)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(commands(Path()))}")
     parser.add_argument("--blind-s", type=float, help="ffmpeg's time, if it has just been measured")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     duration_s = probe(options.video).duration_s
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)

@@ -74,7 +74,7 @@ def main() -> None:
     parser.add_argument("video", type=Path)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"default: all of {', '.join(CASES)}")
     parser.add_argument("--work", type=Path)
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         textlapse("demo", "--folder", scratch, "--quiet")  # Puts the models in place.

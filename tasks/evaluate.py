@@ -6,14 +6,15 @@ from features.settings import Settings
 from features.suites import Row, Run, suite
 from tasks.base import named_task
 from textlapse.errors import InputError
+from textlapse.video.threads import one_thread
 
 
 @named_task
 def measure(case: Any, suite_name: str, run: Run, options: Settings) -> list[Row]:
     try:
         module = suite(suite_name)
-        # The last digits of a matrix product vary with the number of threads, and so with the cluster.
-        with threadpool_limits(1):
+        # Matrix products and encoded pictures vary a little with the number of threads, so with the cluster.
+        with threadpool_limits(1), one_thread():
             return module.measure(case, run, options)
     except InputError as fault:
         raise InputError(f"{case.name}: {fault}") from fault

@@ -3,24 +3,36 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from inspect import GEN_RUNNING, getgeneratorstate
 from typing import TypeVar
 
 T = TypeVar("T")
 
 # Each codec thread holds frames of its own, and past this many they add memory but little speed.
-_MOST_THREADS = 12
+_most_threads = ContextVar("most_threads", default=12)
 
 _this_thread = threading.local()
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Encode with a single thread, which gives the same bytes however many cores there are."""
+    token = _most_threads.set(1)
+    try:
+        yield
+    finally:
+        _most_threads.reset(token)
 
 
 def thread_count() -> int:
     """The cores that this process may use, capped by OMP_NUM_THREADS as pipeline workers set it."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     cap = os.environ.get("OMP_NUM_THREADS", "")
-    return min(cores, _MOST_THREADS, int(cap) if cap.isdecimal() and int(cap) else cores)
+    return min(cores, _most_threads.get(), int(cap) if cap.isdecimal() and int(cap) else cores)
 
 
 def ahead(items: Generator[T], depth: int) -> Generator[T]:
