@@ -63,7 +63,7 @@ def test_no_words_are_invented(tmp_path, sound, caplog):
 
 def test_without_the_extra_the_way_out_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(speech, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"textlapse\[speech\]"):
+    with pytest.raises(InputError, match=r"pip install .+\[speech\]"):
         textlapse.plan(media.make(tmp_path / "in.mp4"), text="a cat", length=2, speech=True)
 
 
