@@ -242,3 +242,11 @@ def test_a_slide_show_gets_a_frame_rate_that_can_meet_the_length():
     assert run("make slides.mp4 --text cat --length 7.5 -o short.mp4") == 0
     with av.open("short.mp4") as container:
         assert (container.streams.video[0].frames, container.streams.video[0].average_rate) == (75, 10)
+
+
+def test_a_reader_that_stops_early_is_no_fault():
+    line = [*COMMAND, "plan", "long.mp4", "--text", "a cat", "--speed", "8"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == 0

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import shlex
 import signal
 import sys
@@ -30,7 +31,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with progress.showing(not quiet):
             summary = _run(options.pop("verb"), options)
         if not quiet:
-            print(summary)
+            print(summary, flush=True)
+    except BrokenPipeError:
+        # The work is done, and a reader such as `head` has seen enough of the summary.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         _say("Stopped.")
         return 130
