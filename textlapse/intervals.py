@@ -1,6 +1,10 @@
-"""Sets of time spans, each a half-open (start, end) in seconds."""
+"""Sets of time spans, each a half-open (start, end) in seconds, and the spans that samples stand for."""
 
 from collections.abc import Iterable
+
+import numpy as np
+
+from textlapse.relevance import Floats
 
 Span = tuple[float, float]
 
@@ -26,3 +30,17 @@ def without(spans: Iterable[Span], removed: Iterable[Span]) -> list[Span]:
 
 def total_s(spans: Iterable[Span]) -> float:
     return sum(end - start for start, end in union(spans))
+
+
+def sample_edges_s(time_s: Floats, duration_s: float) -> Floats:
+    """Each sample stands for the time between two of these: that which is nearest to it."""
+    return np.concatenate([[0.0], _midpoints(time_s), [duration_s]])
+
+
+def nearest_sample(time_s: Floats, wanted_s: Floats) -> np.ndarray:
+    """For each wanted time, the index of the nearest of the rising `time_s`."""
+    return np.searchsorted(_midpoints(time_s), wanted_s)
+
+
+def _midpoints(values: Floats) -> Floats:
+    return (values[1:] + values[:-1]) / 2

@@ -1,8 +1,9 @@
 """The scorers and styles by name, and which of them a request gets.
 
 A scorer is a module with `score(job) -> Relevance`. A style is a module with
-`compose(job, relevance, target) -> tuple[Segment, ...]`. Either may also have `check(job)`, which refuses
-what it can before any long work. A module is imported only when chosen.
+`compose(job, relevance, target) -> tuple[Segment, ...]` and, where it differs from the usual, `TRAITS`.
+Either may also have `check(job)`, which refuses what it can before any long work. A module is imported only
+when chosen.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from textlapse.job import Job
     from textlapse.pace import Target
     from textlapse.pace.marks import Marks
+    from textlapse.pace.traits import Traits
     from textlapse.plans import Plan
 
 SCORERS = {
@@ -41,11 +43,11 @@ DEVICES = ("auto", "cpu", "cuda")
 
 def settle(job: Job) -> Job:
     """Fill in the default scorer, and refuse a request that cannot work."""
-    job = replace(job, scorer=job.scorer or _default_scorer(job))
     choices = (("scorer", job.scorer, SCORERS), ("style", job.style, STYLES), ("device", job.device, DEVICES))
     for kind, name, known in choices:
         if name is not None and name not in known:
             raise InputError(f"There is no {kind} {name!r}. Choose from {', '.join(known)}.")
+    job = replace(job, scorer=job.scorer or _default_scorer(job))
     scorer = job.scorer or ""
     if scorer == "highlight" and job.steps:
         raise InputError("The highlight scorer takes no text. Leave out the text, or --scorer.")
@@ -85,14 +87,14 @@ def run(job: Job, target: Target, marks: Marks) -> Plan:
         from textlapse.score.avoid import avoided
 
         hurried = avoided(job.embeddings, job.avoid, relevance, job.device)
-    # A skim has no fast parts, so it leaves out what the other styles hurry.
-    fixed = marks.fixed(target, hurried, math.inf if job.style == "skim" else target.max_speed)
+    traits = _traits(job)
+    fixed = marks.fixed(target, hurried, math.inf if traits.cuts else target.max_speed)
     segments = overlay(partial(import_module(STYLES[job.style]).compose, job), relevance, target, fixed)
     plan = Plan.of(tuple(source.path for source in job.recording), segments, relevance)
     said = (job.subtitles or job.transcript.lines) if job.use_subtitles else ()
     # A plan may be shared, so the words of a dropped stretch do not stay in it.
     subtitles = tuple(c for c in said if all(c.end <= start or end <= c.start for start, end in marks.drop))
-    return replace(plan, steady=job.style == "hyperlapse", subtitles=subtitles)
+    return replace(plan, steady=traits.steady, subtitles=subtitles)
 
 
 def _default_scorer(job: Job) -> str | None:
@@ -100,4 +102,10 @@ def _default_scorer(job: Job) -> str | None:
         return "vdan-t"
     if job.steps:
         return "clip"
-    return None if job.style == "hyperlapse" else "highlight"
+    return "highlight" if _traits(job).needs_scorer else None
+
+
+def _traits(job: Job) -> Traits:
+    from textlapse.pace.traits import Traits
+
+    return getattr(import_module(STYLES[job.style]), "TRAITS", Traits())

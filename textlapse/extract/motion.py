@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from textlapse import progress
 from textlapse.extract import cache
+from textlapse.intervals import nearest_sample
 from textlapse.relevance import Floats
 from textlapse.video import Source, sample_frames
 from textlapse.video.pictures import fit
@@ -58,7 +59,7 @@ class Motion:
     def at(self, time_s: Floats) -> Self:
         """The motion at other times."""
         shift = np.stack([np.interp(time_s, self.time_s, axis) for axis in self.shift.T], axis=-1)
-        nearest = np.searchsorted((self.time_s[1:] + self.time_s[:-1]) / 2, time_s)
+        nearest = nearest_sample(self.time_s, time_s)
         return type(self)(time_s, shift, np.interp(time_s, self.time_s, self.travel), self.colours[nearest])
 
 

@@ -11,11 +11,13 @@ from textlapse.pace import miff
 from textlapse.pace.miff.path import Frames
 from textlapse.pace.miff.segmentation import SHORTEST_RUN_FRAMES, SHORTEST_RUN_S
 from textlapse.pace.target import Target
+from textlapse.pace.traits import Traits
 from textlapse.plans import Segment
 from textlapse.relevance import Floats, Relevance
 from textlapse.video import Source
 from textlapse.video.recording import edges_s
 
+TRAITS = Traits(steady=True, needs_scorer=False)
 SPREAD = 3.0
 """A hop further than this from the average, either way, reads as a stall or a leap."""
 

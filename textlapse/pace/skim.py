@@ -20,11 +20,13 @@ from textlapse.pace.kts import change_points
 from textlapse.pace.skim_cuts import Unbroken, trimmed
 from textlapse.pace.skim_pauses import between_words
 from textlapse.pace.target import Target
+from textlapse.pace.traits import Traits
 from textlapse.plans import Segment
 from textlapse.relevance import Floats, Relevance
 
 log = logging.getLogger(__name__)
 
+TRAITS = Traits(cuts=True)
 SHORTEST_S = 2.0
 """A shorter part is a flash."""
 PIECE_S = (3.0, 10.0)

@@ -8,6 +8,7 @@ from textlapse import weights
 from textlapse.errors import InputError
 from textlapse.extract.activity import Activity, analyse
 from textlapse.extract.embeddings import Embeddings
+from textlapse.intervals import sample_edges_s
 from textlapse.job import Job
 from textlapse.ranking import Clips, Ranker
 from textlapse.ranking.clips import percentiles
@@ -59,7 +60,7 @@ class Footage:
 
 def highlights(time_s: Floats, score: Floats, duration_s: float) -> Relevance:
     """The score, with a visit around each of its peaks."""
-    edges_s = np.concatenate([[0.0], (time_s[1:] + time_s[:-1]) / 2, [duration_s]]).tolist()
+    edges_s = sample_edges_s(time_s, duration_s).tolist()
     free, found = np.ones(len(time_s), bool), []
     high = score >= HIGHLIGHT_FROM
     for peak in np.argsort(-score, kind="stable")[: high.sum()].tolist():

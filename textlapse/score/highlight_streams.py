@@ -5,6 +5,7 @@ import numpy as np
 from textlapse.extract.activity import LAG_S, MOTION, Activity
 from textlapse.extract.clip import WIDTH, prompt_vectors
 from textlapse.extract.embeddings import Embeddings
+from textlapse.intervals import nearest_sample
 from textlapse.ranking import Clips
 from textlapse.relevance import Floats
 
@@ -80,7 +81,7 @@ def _motion(embeddings: Embeddings, activity: Activity) -> Floats:
     columns = [activity.measures[name] for name in MOTION]
     for lag_s in _LAGS_S:
         other_s = np.where(time_s < lag_s, time_s + lag_s, time_s - lag_s)
-        other = np.searchsorted((time_s[1:] + time_s[:-1]) / 2, other_s)
+        other = nearest_sample(time_s, other_s)
         columns.append(np.maximum(1 - np.einsum("nd,nd->n", vectors, vectors[other]), 0))
     return np.sqrt(np.column_stack(columns), dtype=np.float32)
 

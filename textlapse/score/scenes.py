@@ -3,6 +3,7 @@
 import numpy as np
 
 from textlapse.extract.embeddings import Embeddings
+from textlapse.intervals import sample_edges_s
 from textlapse.relevance import Floats
 from textlapse.score.settings import Settings
 
@@ -13,8 +14,7 @@ class Scenes:
         self.time_s = time_s
         self.vectors = embeddings.vectors
         self._pooling = settings.pooling
-        self.edges_s = np.concatenate([[0.0], (time_s[1:] + time_s[:-1]) / 2, [duration_s]])
-        """Each sample stands for the time between two of these."""
+        self.edges_s = sample_edges_s(time_s, duration_s)
         self.share = np.maximum(np.diff(self.edges_s), 1e-3) / duration_s
 
         # Both scales follow the recording: a fixed camera changes far less than an edited film does.

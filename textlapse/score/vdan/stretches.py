@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from textlapse.extract.embeddings import Embeddings
+from textlapse.intervals import sample_edges_s
 from textlapse.relevance import Floats, Relevance, Visit
 
 RELEVANT_ABOVE = 0.65
@@ -32,7 +33,7 @@ def stretches(
     runs = np.flatnonzero(np.diff(relevant, prepend=False, append=False)).reshape(-1, 2).tolist()
     peaks = np.array([strength[:, first:end].max(axis=1) for first, end in runs])
     home = peaks.argmax(axis=0)
-    edges_s = np.concatenate([[0.0], (time_s[1:] + time_s[:-1]) / 2, [duration_s]])
+    edges_s = sample_edges_s(time_s, duration_s)
     visits = []
     for number, (first, end) in enumerate(runs):
         # The steps that are strongest here take turns. A stretch that has none is a step coming back.
