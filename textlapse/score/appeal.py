@@ -3,6 +3,8 @@
 Unlike the steps of a text, interests get no share each: time goes to whatever appeals most.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from textlapse.relevance import Floats, Relevance
@@ -21,7 +23,9 @@ CONFIDENCE_POWER = 3.0
 def follow(interests: tuple[str, ...], appeal: Floats, likeness: Floats, scenes: Scenes) -> Relevance:
     """`appeal` is above 0 where there is something for the person.
 
-    A visit goes under the interest whose `likeness[interest, sample]` is the greatest over it.
+    A visit goes under the interest whose `likeness[interest, sample]` is the greatest over it. An
+    interest that names no visit is left out, and not reported as missing: it may be on screen under a
+    kindred one's name, or beside something that appeals more.
     """
     duration_s = float(scenes.edges_s[-1])
     if appeal.max() <= 0:
@@ -40,4 +44,7 @@ def follow(interests: tuple[str, ...], appeal: Floats, likeness: Floats, scenes:
             interest = int(likeness[:, run].sum(axis=1).argmax())
             moments.append(Moment(sample, interest, float(height[sample]) ** CONFIDENCE_POWER))
     visits = visits_around(moments, np.broadcast_to(height, likeness.shape), scenes, EDGE_HEIGHT)
-    return Relevance(duration_s, scenes.time_s, np.clip(height, 0, 1), interests, visits)
+    naming = sorted({visit.step for visit in visits})
+    visits = tuple(replace(visit, step=naming.index(visit.step)) for visit in visits)
+    shown = tuple(interests[step] for step in naming)
+    return Relevance(duration_s, scenes.time_s, np.clip(height, 0, 1), shown, visits)

@@ -4,9 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from importlib.resources import files
+
+import numpy as np
 
 from textlapse import progress
 from textlapse.errors import InputError
+from textlapse.extract.cache import Features, kept
+from textlapse.extract.folders import digest_of_json, features_folder
 from textlapse.text import language_model
 from textlapse.text.sentiment import polarity
 from textlapse.text.splitting import sentences
@@ -15,6 +20,8 @@ from textlapse.text.visibility import is_listed_as_visible, visibility
 LATEST_POSTS = 3000
 _CHIEF = 8
 _MAX_POST_CHARACTERS = 5000
+_VERSION = 1
+"""Of the cache's entries. Raise it when the same posts come to give other interests."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +49,20 @@ class Interests:
 
 
 def find_interests(posts: Sequence[str]) -> Interests:
-    """The interests in the first `LATEST_POSTS` of `posts`, which come latest first."""
+    """The interests in the first `LATEST_POSTS` of `posts`, which come latest first.
+
+    They are kept in the feature cache, since finding them takes longer than analysing a short video.
+    """
     language_model.require()
-    clauses = [clause for post in posts[:LATEST_POSTS] for clause in _clauses(post[:_MAX_POST_CHARACTERS])]
+    latest = [post[:_MAX_POST_CHARACTERS] for post in posts[:LATEST_POSTS]]
+    lists = files("textlapse.text").joinpath("nouns.toml").read_text(encoding="utf-8")
+    key = digest_of_json([_VERSION, language_model.edition(), lists, latest])
+    table = kept(features_folder() / "interests" / f"{key}.parquet", lambda: _ranked(latest)).columns
+    return Interests(tuple(map(Interest, *(table[name].tolist() for name in ("noun", "count", "weight")))))
+
+
+def _ranked(posts: Sequence[str]) -> Features:
+    clauses = [clause for post in posts for clause in _clauses(post)]
     felt = [(_for_tagging(clause), sign) for clause in clauses if (sign := polarity(clause))]
     liked, disliked = _nouns(felt)
     nouns = sorted(liked, key=lambda noun: (-liked[noun], noun))
@@ -60,8 +78,8 @@ def find_interests(posts: Sequence[str]) -> Interests:
             "seen. Say what you like with --text instead."
         )
     order = sorted(weights, key=lambda noun: -weights[noun])
-    ranked = tuple(Interest(noun, liked[noun], weights[noun] / weights[order[0]]) for noun in order)
-    return Interests(ranked)
+    count, weight = (np.array([table[noun] for noun in order]) for table in (liked, weights))
+    return Features({"noun": np.array(order), "count": count, "weight": weight / weight[0]})
 
 
 def _clauses(post: str) -> Iterator[str]:

@@ -4,12 +4,17 @@ import shlex
 import sys
 from collections.abc import Sequence
 from functools import cache
+from importlib.metadata import version
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 import numpy as np
+import xxhash
+from numpy.typing import NDArray
 
 from textlapse.errors import TextlapseError
+from textlapse.extract.cache import Features, kept
+from textlapse.extract.folders import models_folder
 from textlapse.relevance import Floats
 
 if TYPE_CHECKING:
@@ -31,13 +36,21 @@ def require() -> None:
         raise TextlapseError(f"Posts and topics need {missing}. Install it with: {' && '.join(commands)}")
 
 
+def edition() -> str:
+    """The model's name and version, for the key of whatever is derived from it."""
+    return f"{MODEL}-{version(MODEL)}"
+
+
 @cache
 def load() -> "Language":
-    """The model, without its parser and its finder of names, which nothing here needs."""
+    """The model, without its parser, its finder of names, and the spelling of its 700,000 words.
+
+    Importing spaCy imports torch, so this takes seconds. Call it only for what cannot be kept.
+    """
     require()
     import spacy
 
-    return spacy.load(MODEL, exclude=["parser", "senter", "ner"])
+    return spacy.load(MODEL, exclude=["parser", "senter", "ner", "strings"])
 
 
 def unit_vectors(words: Sequence[str]) -> Floats:
@@ -45,3 +58,28 @@ def unit_vectors(words: Sequence[str]) -> Floats:
     vocabulary = load().vocab
     vectors = np.array([vocabulary.get_vector(word) for word in words]).reshape(-1, vocabulary.vectors_length)
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9))
+
+
+def vector_rows(words: Sequence[str]) -> NDArray[np.int32]:
+    """Each word's row in the model's table of vectors, or -1. After its first use this needs no spaCy."""
+    index, keys = _index().columns, _keys(words)
+    at = np.minimum(np.searchsorted(index["key"], keys), len(index["key"]) - 1)
+    return np.where(index["key"][at] == keys, index["row"][at], -1)
+
+
+@cache
+def _index() -> Features:
+    def make() -> Features:
+        from spacy.strings import StringStore
+
+        model = load()
+        spelling = StringStore().from_disk(f"{model.path}/vocab/strings.json")
+        rows = {spelling[key]: row for key, row in model.vocab.vectors.key2row.items()}
+        keys, firsts = np.unique(_keys([*rows]), return_index=True)
+        return Features({"key": keys, "row": np.array([*rows.values()], np.int32)[firsts]})
+
+    return kept(models_folder() / "topics" / f"{edition()}-rows.parquet", make)
+
+
+def _keys(words: Sequence[str]) -> NDArray[np.uint64]:
+    return np.array([xxhash.xxh3_64_intdigest(word.encode()) for word in words], np.uint64)

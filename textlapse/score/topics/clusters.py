@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +13,7 @@ from textlapse.errors import InputError
 from textlapse.extract import cache
 from textlapse.extract.folders import models_folder
 from textlapse.text import language_model
+from textlapse.text.language_model import edition
 
 DEFAULT_COUNT = 8192
 _KIND, _FORMAT = "topics", 1
@@ -26,19 +26,18 @@ class Topics:
 
     def of(self, words: Sequence[str]) -> NDArray[np.int32]:
         """Each word's topic, or -1 where it has no vector."""
-        table = language_model.load().vocab.vectors
-        rows = np.array([table.find(key=word) for word in words], int)
+        rows = language_model.vector_rows(words)
         return np.where(rows < 0, -1, self.labels[rows])
 
     def save(self, path: Path) -> None:
-        weights.save(path, weights.Weights(_KIND, _FORMAT, {"labels": self.labels}, {"model": _model()}))
+        weights.save(path, weights.Weights(_KIND, _FORMAT, {"labels": self.labels}, {"model": edition()}))
 
     @classmethod
     def load(cls, path: Path) -> Self:
         saved = weights.load(path, _KIND, _FORMAT)
-        if saved.settings["model"] != _model():
+        if saved.settings["model"] != edition():
             raise InputError(
-                f"{path} holds topics of {saved.settings['model']}, but {_model()} is installed. "
+                f"{path} holds topics of {saved.settings['model']}, but {edition()} is installed. "
                 "Run `dvc repro -f topics`, or leave out --weights."
             )
         return cls(saved.tensors["labels"])
@@ -46,7 +45,7 @@ class Topics:
     @classmethod
     def default(cls) -> Self:
         """Fitted at first use, and kept with the models."""
-        entry = models_folder() / "topics" / f"{_model()}-{DEFAULT_COUNT}.parquet"
+        entry = models_folder() / "topics" / f"{edition()}-{DEFAULT_COUNT}.parquet"
         fitted = cache.kept(entry, lambda: cache.Features({"label": fit(DEFAULT_COUNT)[0].labels}))
         return cls(fitted.columns["label"])
 
@@ -59,14 +58,10 @@ def fit(count: int, seed: int = 0) -> tuple[Topics, float]:
     vectors = normalize(language_model.load().vocab.vectors.data)
     if count > len(vectors):
         raise InputError(
-            f"{_model()} has only {len(vectors)} word vectors. Ask for fewer than {count} topics."
+            f"{edition()} has only {len(vectors)} word vectors. Ask for fewer than {count} topics."
         )
     # With thousands of centres, k-means++ would take minutes to choose them.
     means = MiniBatchKMeans(
         count, init="random", n_init=1, batch_size=4096, max_iter=3, reassignment_ratio=0, random_state=seed
     ).fit(vectors)
     return Topics(means.labels_), means.inertia_ / len(vectors)
-
-
-def _model() -> str:
-    return f"{language_model.MODEL}-{version(language_model.MODEL)}"
