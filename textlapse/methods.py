@@ -8,7 +8,6 @@ when chosen.
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -82,14 +81,14 @@ def run(job: Job, target: Target, marks: Marks) -> Plan:
 
     scorer = _scorer_module(job)
     relevance = import_module(scorer).score(job) if scorer else Relevance.even(job.duration_s)
-    hurried = []
     if job.avoid:
         from textlapse.score.avoid import avoided
 
-        hurried = avoided(job.embeddings, job.avoid, relevance, job.device)
+        marks = marks.avoiding(avoided(job.embeddings, job.avoid, relevance, job.device))
     traits = _traits(job)
-    fixed = marks.fixed(target, hurried, math.inf if traits.cuts else target.max_speed)
-    segments = overlay(partial(import_module(STYLES[job.style]).compose, job), relevance, target, fixed)
+    compose = partial(import_module(STYLES[job.style]).compose, job)
+    words = job.transcript.unbroken if traits.cuts else ()
+    segments = overlay(compose, traits, relevance, target, marks, words)
     plan = Plan.of(tuple(source.path for source in job.recording), segments, relevance)
     said = (job.subtitles or job.transcript.lines) if job.use_subtitles else ()
     # A plan may be shared, so the words of a dropped stretch do not stay in it.

@@ -1,14 +1,13 @@
-"""What `--keep` and `--drop` ask for, checked against the recording and turned into fixed stretches."""
+"""The stretches that `--keep`, `--drop` and `--avoid` ask for, checked against the recording."""
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from textlapse.clock import format_time, parse_time
 from textlapse.errors import InputError
 from textlapse.intervals import Span, total_s, union, without
 from textlapse.pace.target import Target
-from textlapse.plans import Segment
 
 Stretches = str | Iterable[str | Span]
 
@@ -18,6 +17,8 @@ class Marks:
     duration_s: float
     keep: Sequence[Span]
     drop: Sequence[Span]
+    avoid: Sequence[Span] = ()
+    """No two of these three overlap."""
 
     @classmethod
     def read(cls, duration_s: float, keep: Stretches, drop: Stretches) -> "Marks":
@@ -47,20 +48,13 @@ class Marks:
                 f"--keep takes {format_time(kept_s)} of the {format_time(length_s)} asked for, which leaves "
                 "no time for the rest. Keep less, or ask for a longer result."
             )
-        if self.free_s < 0.001:
+        if self.free_s < 0.002:
             return Target(length_s, max(self.duration_s / length_s, 1))
         rest = Target.resolve(self.free_s, length_s=length_s - kept_s, max_speed=max_speed)
         return Target(length_s, rest.max_speed)
 
-    def fixed(self, target: Target, avoided: Sequence[Span], hurry: float) -> list[Segment]:
-        """The marks, and what they leave of `avoided` at the speed `hurry`, if the length allows."""
-        avoided = without(avoided, [*self.keep, *self.drop])
-        avoided_s = total_s(avoided)
-        unfilled_s = target.length_s - total_s(self.keep) - (self.free_s - avoided_s)
-        if unfilled_s > 0:
-            hurry = min(hurry, max(avoided_s / unfilled_s, 1))
-        speeds = ((self.keep, 1.0), (self.drop, math.inf), (avoided, hurry))
-        return [Segment(*span, speed) for spans, speed in speeds for span in spans]
+    def avoiding(self, spans: Iterable[Span]) -> "Marks":
+        return replace(self, avoid=without(spans, [*self.keep, *self.drop]))
 
 
 def _spans(stretches: Stretches, option: str, duration_s: float) -> list[Span]:

@@ -7,6 +7,7 @@ others give up. Dynamic programming over the total change finds the least moveme
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from textlapse.intervals import Span
 from textlapse.relevance import Floats
@@ -20,9 +21,16 @@ _GRAZING, _INSIDE = 100, 10_000
 
 
 def between_words(
-    parts: Sequence[Span], words: Sequence[Span], duration_s: float, shortest_s: float
+    parts: Sequence[Span],
+    words: Sequence[Span],
+    duration_s: float,
+    shortest_s: float,
+    fixed_s: ArrayLike = (),
 ) -> list[Span]:
-    """The parts, with as few cuts inside `words` as can be. Both are in order and without overlap."""
+    """The parts, with as few cuts inside `words` as can be. Both are in order and without overlap.
+
+    No cut moves from, or past, one of the times `fixed_s`.
+    """
     cuts_s = np.ravel(parts)
     if not words or not (_depth_s(cuts_s, words) > 1e-5).any():
         return list(parts)
@@ -32,6 +40,8 @@ def between_words(
     middles_s = (cuts_s[1:-1:2] + cuts_s[2::2]) / 2
     lows_s, highs_s = np.append(0, middles_s + 1e-4), np.append(middles_s - 1e-4, duration_s)
     strays = (places_s < lows_s.repeat(2)[:, None]) | (places_s > highs_s.repeat(2)[:, None])
+    for at_s in np.ravel(fixed_s):
+        strays |= np.sign(places_s - at_s) != np.sign(cuts_s - at_s)[:, None]
     cost[strays & (_MOVES != 0)] = np.inf
 
     # total[n] is the least cost at which the parts so far grow by _MOVES[n] in all.
@@ -46,9 +56,13 @@ def between_words(
     for (start_s, end_s), (growths, end_moves) in zip(parts[::-1], choices[::-1], strict=True):
         growth = int(growths[left + _REACH])
         move = int(end_moves[growth + _REACH])
-        moved.append((round(start_s + (move - growth) * STEP_S, 6), round(end_s + move * STEP_S, 6)))
+        moved.append((_moved(start_s, move - growth), _moved(end_s, move)))
         left -= growth
     return moved[::-1]
+
+
+def _moved(time_s: float, steps: int) -> float:
+    return round(time_s + steps * STEP_S, 6) if steps else time_s
 
 
 def _depth_s(time_s: Floats, words: Sequence[Span]) -> Floats:

@@ -14,6 +14,7 @@ import numpy as np
 from textlapse.job import Job
 from textlapse.pace.profile import CELL_S, Grid, ramped
 from textlapse.pace.target import Target
+from textlapse.pace.traits import Traits
 from textlapse.plans import Segment
 from textlapse.relevance import Floats, Relevance, Visit
 
@@ -27,6 +28,7 @@ SMOOTH_FPS = 23.9
 """With two rates, slow motion shows at least this many different frames a second."""
 SLIDE_SHOW_FPS = 14.9
 """The paper's rate may go down to this many."""
+TRAITS = Traits(slowest=1 / SLOWEST)
 
 
 def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 class Traits:
     cuts: bool = False
     """It has no fast parts, so it leaves out what other styles hurry."""
+    slowest: float = 1.0
+    """Its lowest speed."""
     steady: bool = False
     """Its plans show exactly the planned frames, stabilised."""
     needs_scorer: bool = True
