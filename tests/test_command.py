@@ -1,5 +1,6 @@
 """The command and the three verbs, end to end on the real model."""
 
+import inspect
 import os
 import pty
 import resource
@@ -101,6 +102,23 @@ def test_a_plan_becomes_a_report_or_a_timeline_by_the_outputs_name(folder):
         assert opening in (folder / name).read_text()[:200].lower()
 
 
+def test_make_takes_the_options_of_plan_and_render_with_their_defaults():
+    def options(verb):
+        return {name: p for name, p in inspect.signature(verb).parameters.items() if p.kind is p.KEYWORD_ONLY}
+
+    own = options(textlapse.make)
+    del own["report"]
+    assert own == options(textlapse.plan) | options(textlapse.render)
+    with pytest.raises(TypeError, match=r"make.*'lenght'"):
+        textlapse.make("missing.mp4", lenght=5)
+
+
+@pytest.mark.parametrize("fps", [float("nan"), float("inf"), -1, 1e9])
+def test_a_frame_rate_that_is_no_rate_is_refused(fps):
+    with pytest.raises(textlapse.InputError, match="frame rate"):
+        textlapse.make("long.mp4", speed=4, fps=fps)
+
+
 def test_a_preview_is_small_and_just_as_long():
     write_sample(Path("big.mp4"), photos=["cat"], seconds_each=2, size=(960, 540), fps=30)
     assert run("make big.mp4 --text cat --length 1 --preview -o preview.mp4") == 0
@@ -159,6 +177,7 @@ def test_a_plans_text_cannot_drive_the_terminal(folder, capsys):
         ("make long.mp4 --text cat --speed 30 --max-speed 25", "above --max-speed"),
         ("make long.mp4 --text cat --speed 4 --fps 0", "frame rate"),
         ("make long.mp4 --text cat --speed 4 --fps 1/0", "--fps"),
+        ("make long.mp4 --text cat --speed 4 --fps 1e400", "--fps"),
         ("make long.mp4 --text cat --speed 4 -o ./long.mp4 --overwrite", "also an input"),
         ("make long.mp4 --text cat --speed 4 -o taken.mp4", "--overwrite"),
         ("make long.mp4 --text cat --speed 4 -o short.gif", ".mp4"),

@@ -2,30 +2,29 @@
 
 import logging
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from textlapse import methods
 from textlapse.clock import parse_time
 from textlapse.errors import InputError
 from textlapse.export.encoding import encoding
 from textlapse.export.video import write_video
+from textlapse.files import PathLike
 from textlapse.job import Job
 from textlapse.outputs import check_output
 from textlapse.pace.marks import Marks, Stretches
 from textlapse.pace.target import check_request
 from textlapse.planfile import check_plan, read_plan, write_plan
 from textlapse.plans import Plan
-from textlapse.text import parse_steps, read_steps
+from textlapse.text import parse_steps
 from textlapse.video import Source, in_recording_order, probe_recording
 from textlapse.video.sound import check_track
+from textlapse.wishes import read_wishes
 
-PathLike = str | os.PathLike[str]
 Videos = PathLike | Sequence[PathLike] | Sequence[Source]
 
 _log = logging.getLogger(__name__)
@@ -43,15 +42,29 @@ def make(
     videos: Videos,
     output: PathLike | None = None,
     *,
-    overwrite: bool = False,
+    text: str | None = None,
+    text_file: PathLike | None = None,
+    posts: PathLike | None = None,
+    length: float | str | None = None,
+    speed: float | None = None,
+    max_speed: float | None = None,
+    keep: Stretches = (),
+    drop: Stretches = (),
+    avoid: str | Sequence[str] = (),
+    speech: bool = False,
+    audio_track: int | None = None,
+    subtitles: bool = True,
+    scorer: str | None = None,
+    style: str = "fastforward",
+    weights: PathLike | None = None,
+    device: str = "auto",
     size: int | tuple[int, int] | None = None,
     fps: float | Fraction | None = None,
     quality: int = 21,
-    audio_track: int | None = None,
     captions: bool = False,
     preview: bool = False,
     report: bool | PathLike = False,
-    **planning: Any,
+    overwrite: bool = False,
 ) -> Plan:
     """Analyse, plan and render, and return the plan. It takes the options of `plan` and of `render`.
 
@@ -61,13 +74,31 @@ def make(
     recording = _probe(videos)
     paths = [source.path for source in recording]
     output = default_output(paths) if output is None else Path(output)
-    inputs = [*paths, *_paths(*map(planning.get, ("text_file", "posts", "weights")))]
+    inputs = [*paths, *_paths(text_file, posts, weights)]
     check_output(output, _VIDEO_SUFFIXES, inputs, overwrite)
     pages = _paths(output.with_suffix(".html") if report is True else report)
     for page in pages:
         check_output(page, (".html",), inputs, overwrite)
     options = encoding(recording, size, fps, quality, audio_track, preview)
-    result = plan(recording, audio_track=audio_track, **planning)
+    result = plan(
+        recording,
+        text=text,
+        text_file=text_file,
+        posts=posts,
+        length=length,
+        speed=speed,
+        max_speed=max_speed,
+        keep=keep,
+        drop=drop,
+        avoid=avoid,
+        speech=speech,
+        audio_track=audio_track,
+        subtitles=subtitles,
+        scorer=scorer,
+        style=style,
+        weights=weights,
+        device=device,
+    )
     write_video(result, output, recording=recording, captions=captions, **options)
     for page in pages:
         _write_document(result, page, recording, audio_track)
@@ -114,10 +145,10 @@ def plan(
     check_request(length_s, speed, max_speed)
     recording = _probe(videos)
     check_track(recording, audio_track)
-    inputs = [*(source.path for source in recording), *_paths(text_file, posts)]
+    inputs = [*(source.path for source in recording), *_paths(text_file, posts, weights)]
     if output is not None:
         check_output(Path(output), (".json",), inputs, overwrite)
-    steps, concepts = _wishes(text, text_file, posts)
+    steps, concepts = read_wishes(text, text_file, posts)
     phrases = tuple(
         step for part in ([avoid] if isinstance(avoid, str) else avoid) for step in parse_steps(part)
     )
@@ -163,6 +194,10 @@ def render(
     written = plan if subtitles else replace(plan, subtitles=())
     if output.suffix.lower() in _DOCUMENTS:
         check_track(recording, audio_track)
+        if size or fps or captions or preview:
+            _log.warning(
+                "--size, --fps, --captions and --preview are for a video, and do not change %s.", output
+            )
         _write_document(written, output, recording, audio_track)
     else:
         options = encoding(recording, size, fps, quality, audio_track, preview)
@@ -191,23 +226,3 @@ def _probe(videos: Videos) -> tuple[Source, ...]:
 
 def _paths(*names: object) -> list[Path]:
     return [Path(name) for name in names if isinstance(name, str | os.PathLike)]
-
-
-def _wishes(
-    text: str | None, text_file: PathLike | None, posts: PathLike | None
-) -> tuple[tuple[str, ...], dict[str, float] | None]:
-    """A job's steps and, from posts, its concepts."""
-    if [text, text_file, posts].count(None) < 2:
-        raise InputError("Give only one of --text, --text-file and --posts.")
-    if posts is not None:
-        from textlapse.text.interests import find_interests
-        from textlapse.text.posts import read_posts
-
-        interests = find_interests(read_posts(Path(posts)))
-        _log.info("Interests found: %s.", ", ".join(interests.chief))
-        return interests.chief, interests.weights
-    if text_file is not None:
-        return read_steps(Path(text_file)), None
-    if text and re.search(r"\.\w+$", text) and os.path.isfile(text):  # noqa: PTH113 (Path raises on long texts)
-        raise InputError(f"The text {text!r} is the name of a file. Give it with --text-file.")
-    return () if text is None else parse_steps(text), None

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+PathLike = str | os.PathLike[str]
+
 # A live writer touches its file far more often than this.
 _ABANDONED_AFTER_S = 600
 

@@ -130,8 +130,8 @@ def size(text: str) -> int | tuple[int, int]:
     return (int(width), int(height)) if by else int(width.removesuffix("p"))
 
 
-def rate(text: str) -> Fraction:
+def rate(text: str) -> float:
     try:
-        return Fraction(text)
-    except ZeroDivisionError as error:
+        return float(Fraction(text))
+    except ArithmeticError as error:
         raise ValueError(text) from error

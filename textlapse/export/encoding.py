@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from textlapse.errors import InputError
 from textlapse.export.video import check_options, output_fps, output_size
 from textlapse.video import Source
 
@@ -22,21 +21,20 @@ def encoding(
     preview: bool,
 ) -> dict[str, Any]:
     """A preview is small and has fewer frames, unless a size or a rate is named."""
-    rate = None if fps is None else _exact_rate(fps)
+    if fps is not None and math.isfinite(fps):
+        fps = _exact_rate(fps)
     if preview and size is None:
         size = min(_PREVIEW_SIDE_PX, *output_size(recording))
-    if preview and rate is None:
-        rate = output_fps(recording)
-        rate /= math.ceil(rate / _PREVIEW_FPS)
-    options: dict[str, Any] = {"size": size, "fps": rate, "crf": quality, "audio_track": audio_track}
+    if preview and fps is None:
+        fps = output_fps(recording)
+        fps /= math.ceil(fps / _PREVIEW_FPS)
+    options: dict[str, Any] = {"size": size, "fps": fps, "crf": quality, "audio_track": audio_track}
     check_options(recording, **options)
     return options
 
 
 def _exact_rate(fps: float | Fraction) -> Fraction:
     """People write 29.97 for 30000/1001."""
-    if not 0 <= fps < 1000:
-        raise InputError(f"A frame rate of {fps} cannot be written: choose one from 0.1 to 240.")
     rate = Fraction(fps).limit_denominator(1001)
     television = Fraction(round(rate) * 1000, 1001)
     return television if rate.denominator > 1 and abs(rate - television) < 0.005 else rate
