@@ -63,13 +63,14 @@ def train(name: str, settings: Agent, store: Store, session: Session) -> Outcome
         return Outcome()
     model = stored_model(store, "vdan", run.scorer)
     backbones = Backbones(store, model.vdan.design, session.device)
+    networks = model.networks()
 
     def course(lesson: _Lesson) -> Course:
         embeddings = Embeddings.join([store.embeddings(video) for video in lesson.videos])
         sentences = backbones.sentences(lesson.steps)
         in_clip = [sentence.clip[None] for sentence in sentences]
         pictures = backbones.pictures(lesson.videos, embeddings)
-        return course_of(vdan.match(model, pictures, lesson.steps, in_clip, sentences, session.device))
+        return course_of(vdan.match(networks, pictures, lesson.steps, in_clip, sentences, session.device))
 
     moving = [each for each in videos if each.medium != "photo" and backbones.can_see(each.video)]
     courses, held_out = (

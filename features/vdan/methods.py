@@ -10,12 +10,14 @@ from features.vdan.outputs import FFNET, POSITION, stored_baseline, stored_model
 from textlapse.evaluate import sas
 from textlapse.evaluate.ffnet import FfNet
 from textlapse.extract.clip import WIDTH
-from textlapse.learn.agent import Agent
+from textlapse.learn.evidence import Evidence
+from textlapse.learn.fitting import on_arrays
 from textlapse.learn.inputs import Sentence
-from textlapse.learn.model import Model
-from textlapse.learn.takes import Evidence, TakeModel
+from textlapse.learn.networks import Networks
+from textlapse.learn.takes import TakeModel
 from textlapse.pace import Target, agent, miff
 from textlapse.pace.agent.fitting import fit_path
+from textlapse.pace.agent.pilot import Pilot
 from textlapse.plans import Segment
 from textlapse.relevance import Relevance
 from textlapse.score import clip, vdan
@@ -31,13 +33,11 @@ class Trained:
     stage: str
     run: str
 
-    def model(self, store: Store) -> Model:
-        return stored_model(store, self.stage, self.run)
+    def networks(self, store: Store) -> Networks:
+        return stored_model(store, self.stage, self.run).networks()
 
-    def agent(self, store: Store) -> Agent:
-        found = self.model(store).agent
-        assert found, "every model of the agent stage has one"
-        return found
+    def agent(self, store: Store) -> Pilot:
+        return Pilot.of(self.networks(store))
 
     def suits(self, recording: Recording) -> bool:
         return trained(recording.store, self.stage, self.run) and all(
@@ -49,13 +49,15 @@ class Trained:
         pictures = backbones.pictures(recording.videos, recording.embeddings)
         in_clip = _in_clip(steps, recording.device)
         sentences = backbones.sentences(steps, in_clip)
-        return vdan.match(self.model(recording.store), pictures, steps, in_clip, sentences, recording.device)
+        return vdan.match(
+            self.networks(recording.store), pictures, steps, in_clip, sentences, recording.device
+        )
 
     def walk(self, recording: Recording, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
         return agent.pace(self.agent(recording.store), relevance, target)
 
     def _backbones(self, recording: Recording) -> Backbones:
-        return Backbones(recording.store, self.model(recording.store).vdan.design, recording.device)
+        return Backbones(recording.store, self.networks(recording.store).design, recording.device)
 
 
 def position_score(recording: Recording) -> Relevance:
@@ -63,9 +65,8 @@ def position_score(recording: Recording) -> Relevance:
     blind = stored_baseline(recording.store, "vdan", POSITION, TakeModel(("position",), WIDTH))
     vectors = map(vdan.as_one, _in_clip(recording.steps, recording.device))
     evidence = Evidence.of(recording.embeddings, [Sentence(one, one[None]) for one in vectors], None)
-    return stretches(
-        recording.embeddings, recording.steps, blind.probability(evidence), range(len(recording.steps))
-    )
+    strength = evidence.probability(on_arrays(blind))
+    return stretches(recording.embeddings, recording.steps, strength, range(len(recording.steps)))
 
 
 def ffnet_pace(recording: Recording, relevance: Relevance, target: Target) -> tuple[Segment, ...]:

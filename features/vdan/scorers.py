@@ -13,11 +13,12 @@ from features.vdan.material import Told, checkpoint, parted, told
 from features.vdan.outputs import POSITION, Outcome, save_baseline, weights_file
 from textlapse import weights
 from textlapse.learn import pairs
+from textlapse.learn.evidence import Evidence, is_take
 from textlapse.learn.fitting import Curve, Session
 from textlapse.learn.inputs import Pictures, Reading, Sentence, read
 from textlapse.learn.model import Model
 from textlapse.learn.settings import Cue, Schedule, VdanDesign
-from textlapse.learn.takes import Evidence, TakeModel, is_take, train_takes
+from textlapse.learn.takes import TakeModel, train_takes
 
 
 class ScorerRun(Settings, frozen=True):
@@ -68,10 +69,11 @@ def train(name: str, settings: Vdan, store: Store, session: Session) -> Outcome:
     if min(len(items), len(held_out)) < pairs.FEWEST_ITEMS:
         return Outcome()
     vdan, curve = pairs.train_vdan(run.design, items, held_out, run.captions, run.schedule, resuming("pairs"))
+    networks = Model(vdan).networks()
     takes, curves = _takes(
         run.design.cues,
         seen,
-        lambda each: read(vdan, each.pictures, each.sentences),
+        lambda each: read(networks, each.pictures, each.sentences),
         settings.takes,
         resuming("takes"),
     )

@@ -4,9 +4,10 @@ import pytest
 from textlapse.evaluate.ffnet import train_ffnet
 from textlapse.extract.embeddings import Embeddings
 from textlapse.learn.agent import Agent
-from textlapse.learn.fitting import Session
+from textlapse.learn.fitting import Session, on_arrays
 from textlapse.learn.reinforce import Practice, roll_out, train_agent
 from textlapse.learn.settings import AgentDesign, Schedule
+from textlapse.pace.agent.pilot import Pilot, state
 from textlapse.pace.agent.walk import HOLD, Course, Episode, Walk
 
 PAPER = {"shaped": False, "hidden": (256, 128)}
@@ -23,7 +24,8 @@ def course(score):
     ("without", "size"), [({}, 356), ({"nrpe": False}, 306), ({"skip_aware": False}, 306)]
 )
 def test_the_papers_state_has_its_size(without, size):
-    assert Agent(AgentDesign(**PAPER, **without)).state(Walk([Episode(course([1]), 4)])).shape == (1, size)
+    design = AgentDesign(**PAPER, **without)
+    assert state(design, Walk([Episode(course([1]), 4)])).shape == (1, Agent(design).width) == (1, size)
 
 
 @pytest.mark.parametrize(("in_frames", "bonus"), [(True, 30), (False, 3)])
@@ -43,9 +45,8 @@ def test_one_agent_learns_to_meet_every_target_and_to_slow_where_it_matters():
     )
     assert curve[-1][0] < curve[0][0]
     fresh, targets = course([0] * 40 + [1] * 20 + [0] * 40), [3, 8, 15]
-    for target, path in zip(
-        targets, agent.paths([Episode(fresh, target) for target in targets]), strict=True
-    ):
+    paths = Pilot(agent.design, on_arrays(agent.policy)).paths([Episode(fresh, target) for target in targets])
+    for target, path in zip(targets, paths, strict=True):
         assert fresh.frames / len(path) == pytest.approx(target, abs=0.5)
         assert np.mean((path >= 1200) & (path < 1800)) > 0.3
 

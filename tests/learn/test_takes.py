@@ -1,10 +1,11 @@
 import numpy as np
 
 from textlapse.extract.embeddings import Embeddings
-from textlapse.learn.fitting import Session
+from textlapse.learn.evidence import Evidence, is_take
+from textlapse.learn.fitting import Session, on_arrays
 from textlapse.learn.inputs import Reading, Sentence
 from textlapse.learn.settings import Schedule
-from textlapse.learn.takes import Evidence, is_take, train_takes
+from textlapse.learn.takes import train_takes
 
 AXES = np.eye(16, dtype=np.float32)
 STEP = [Sentence(AXES[15], AXES[15:])]
@@ -27,18 +28,19 @@ def evidence(clip, looking=True):
 
 def trained(cues, starts):
     takes = [(evidence(clip, "activity" in cues), shown) for clip, shown in map(take, starts, range(99))]
-    return train_takes(cues, takes[4:], takes[:4], Schedule(epochs=5, learning_rate=0.03), Session())[0]
+    model, _ = train_takes(cues, takes[4:], takes[:4], Schedule(epochs=5, learning_rate=0.03), Session())
+    return on_arrays(model)
 
 
 def test_activity_finds_a_step_where_the_text_matches_nothing():
     model = trained(("match", "activity"), range(2, 22))
     for start in (3, 20):
-        assert start <= model.probability(evidence(take(start, 100)[0])).argmax() < start + 6
+        assert start <= evidence(take(start, 100)[0]).probability(model).argmax() < start + 6
 
 
 def test_the_blind_control_learns_the_usual_place_and_ignores_the_picture():
     model = trained(("position",), [4] * 12)
-    early, late = (model.probability(evidence(take(start, 100)[0], looking=False)) for start in (4, 20))
+    early, late = (evidence(take(start, 100)[0], looking=False).probability(model) for start in (4, 20))
     assert 4 <= late.argmax() < 10
     assert early.tolist() == late.tolist()
 

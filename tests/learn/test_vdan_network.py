@@ -9,7 +9,7 @@ from textlapse import weights
 from textlapse.extract.embeddings import Embeddings
 from textlapse.learn import inputs, pairs
 from textlapse.learn.fitting import Session, arrays_of
-from textlapse.learn.inputs import Pictures, Sentence, read
+from textlapse.learn.inputs import Pictures, Sentence
 from textlapse.learn.model import Model
 from textlapse.learn.settings import FORMAT_VERSION, Schedule, VdanDesign
 from textlapse.learn.vdan import Vdan
@@ -43,6 +43,10 @@ def items(count, seed):
 def train(design, epochs, session=Session()):  # noqa: B008 - it is frozen.
     schedule = Schedule(epochs=epochs, learning_rate=0.01, patience=epochs)
     return pairs.train_vdan(design, items(120, 0), items(24, 1), 2, schedule, session)
+
+
+def read(vdan, pictures, sentences):
+    return inputs.read(Model(vdan).networks(), pictures, sentences)
 
 
 def one_of_each():

@@ -6,10 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from textlapse import weights
-from textlapse.learn.model import Model
+from textlapse.learn.converted import converted
 from textlapse.learn.settings import FORMAT_VERSION
 from textlapse.pace import Target
 from textlapse.pace.agent import course_of, pace
+from textlapse.pace.agent.pilot import Pilot
 from textlapse.pace.agent.walk import ACCELERATE, DECELERATE, HOLD, Episode, Walk
 from textlapse.plans import Plan, Segment
 from textlapse.relevance import Visit
@@ -18,7 +19,7 @@ from textlapse.score.vdan import VdanRelevance
 
 @pytest.fixture(scope="module")
 def agent():
-    return Model.of(weights.load(weights.shipped("vdan-t"), "vdan-t", FORMAT_VERSION)).agent
+    return Pilot.of(converted(weights.load(weights.shipped("vdan-t"), "vdan-t", FORMAT_VERSION)))
 
 
 def relevance(duration_s, spans):

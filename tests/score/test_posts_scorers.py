@@ -1,11 +1,15 @@
 """Both scorers of posts, and Bag of Topics with a text, through the API and on the real models."""
 
+import subprocess
+import sys
+
 import pytest
 
 import textlapse
 from textlapse.demo import write_sample
 from textlapse.errors import InputError, TextlapseError
 from textlapse.score.topics.clusters import fit
+from textlapse.summary import summarise
 from textlapse.text import language_model
 
 SCENES = ["bricks", "cat", "grass", "coffee", "coins", "cat", "rocket", "gravel"]
@@ -69,6 +73,22 @@ def test_an_interest_that_is_absent_leaves_an_even_pace(video, tmp_path, scorer)
     plan = from_posts(video, tmp_path, ["I love skiing", "I love my guitar"], scorer=scorer)
     assert not any(step.found for step in plan.steps)
     assert len(plan.segments) == 1
+
+
+@pytest.mark.parametrize("scorer", [None, "topics"])
+def test_an_interest_shown_under_a_kindred_name_is_not_called_missing(video, tmp_path, scorer):
+    plan = from_posts(video, tmp_path, ["I love my cat", "I love kittens", "I love my pet"], scorer=scorer)
+    assert [name for names in found(plan).values() for name in names] == ["cat", "cat"]
+    assert all(step.found for step in plan.steps)
+    assert "Not found" not in summarise(plan, tmp_path / "plan.json")
+
+
+def test_a_second_run_on_the_same_posts_needs_no_spacy(video, tmp_path):
+    from_posts(video, tmp_path, ["I love coffee"], scorer="topics")
+    options = {"posts": str(tmp_path / "posts.txt"), "scorer": "topics", "speed": 6}
+    run = f"textlapse.plan({str(video)!r}, **{options})"
+    code = f"import sys, textlapse; {run}; sys.exit('spacy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_a_liking_spreads_to_kindred_things(video, tmp_path):

@@ -1,15 +1,19 @@
 """The scorers as a user meets them, with the real model and the weights that ship."""
 
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 import textlapse
 from textlapse import weights
 from textlapse.demo import PHOTOS, write_sample
 from textlapse.errors import InputError
 from textlapse.extract.embeddings import Embeddings, embed_video
+from textlapse.learn.converted import converted
 from textlapse.learn.inputs import Pictures
 from textlapse.learn.model import Model
 from textlapse.learn.settings import FORMAT_VERSION, VdanDesign
@@ -31,7 +35,7 @@ def video(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def shipped():
-    return Model.of(weights.load(weights.shipped("vdan-t"), "vdan-t", FORMAT_VERSION))
+    return converted(weights.load(weights.shipped("vdan-t"), "vdan-t", FORMAT_VERSION))
 
 
 def test_the_agent_slows_at_each_step_and_the_plan_says_where_they_are(video):
@@ -42,19 +46,26 @@ def test_the_agent_slows_at_each_step_and_the_plan_says_where_they_are(video):
     assert np.diff(plan.output_time(scenes)).sum() > 0.6 * plan.length_s
 
 
+def test_once_the_weights_are_converted_the_agent_needs_no_torch(video, shipped):
+    run = f"textlapse.plan({str(video)!r}, text='a cat', speed=6, style='agent', device='cpu')"
+    code = f"import sys, textlapse; {run}; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
 @pytest.mark.parametrize("scenes", [[0, 1], [1, 0], [0, 2, 4] * 10 + [1], [0] * 20 + [1] + [0] * 20])
 def test_what_was_learned_of_position_moves_no_step_in_an_ordinary_video(video, shipped, scenes):
     whole = embed_video(probe(video))
     parts = [whole.vectors[whole.time_s // 8 == scene] for scene in scenes]
     frames = Embeddings.join([Embeddings(8, np.linspace(0, 8, len(p), endpoint=False), p) for p in parts])
     in_clip = clip.embed_steps(STEPS[:1])
-    sentences = vdan.sentences_of(shipped.vdan.design, STEPS[:1], in_clip, None)
-    pictures = Pictures.of(frames, frames.vectors, shipped.vdan.design.window_s)
+    sentences = vdan.sentences_of(shipped.design, STEPS[:1], in_clip, None)
+    pictures = Pictures.of(frames, frames.vectors, shipped.design.window_s)
     relevance = vdan.match(shipped, pictures, STEPS[:1], in_clip, sentences)
     assert [visit.best_s // 8 for visit in relevance.visits] == [scenes.index(1)]
 
 
 def test_another_variant_comes_from_a_file_and_the_agent_must_be_in_it(video, tmp_path):
+    torch.manual_seed(0)  # The same weights each time leave one converted file with the models.
     weights.save(path := tmp_path / "m", Model(Vdan(VdanDesign(variant="m", window_s=2), 512, 512)).weights())
     options = {"text": STEPS[0], "speed": 4, "scorer": "vdan-m", "weights": path}
     assert np.ravel(textlapse.plan(video, **options).steps[0].spans) == pytest.approx([8, 16], abs=2)
@@ -72,10 +83,10 @@ def test_another_variant_comes_from_a_file_and_the_agent_must_be_in_it(video, tm
 @pytest.mark.parametrize("joint", [True, False])
 def test_a_recording_of_a_sample_or_two_is_scored(video, shipped, samples, joint):
     frames = Embeddings(samples, np.arange(float(samples)), embed_video(probe(video)).vectors[[10] * samples])
-    model = replace(shipped, vdan=Vdan(VdanDesign(variant="t", joint=joint), 512, 512).eval())
+    networks = replace(shipped, design=replace(shipped.design, joint=joint))
     in_clip = clip.embed_steps(STEPS)
-    sentences = vdan.sentences_of(model.vdan.design, STEPS, in_clip, None)
-    relevance = vdan.match(model, Pictures(frames, frames.vectors), STEPS, in_clip, sentences)
+    sentences = vdan.sentences_of(networks.design, STEPS, in_clip, None)
+    relevance = vdan.match(networks, Pictures(frames, frames.vectors), STEPS, in_clip, sentences)
     assert ((relevance.score >= 0) & (relevance.score <= 1)).all()
     assert all(0 <= visit.start_s < visit.end_s <= samples for visit in relevance.visits)
 

@@ -1,6 +1,7 @@
 import pytest
 
 from textlapse.errors import InputError, TextlapseError
+from textlapse.extract import cache
 from textlapse.text import language_model
 from textlapse.text.interests import LATEST_POSTS, find_interests
 from textlapse.text.visibility import visibility
@@ -40,6 +41,23 @@ def test_things_to_see_rank_above_everyday_words():
 def test_visibility_carries_over_to_words_it_was_not_shown():
     assert min(visibility(["heron", "gnocchi", "lagoon", "trombone"])) > 0
     assert visibility(["bureaucracy", "deadline", "optimism", "qzxwv"]) == [0, 0, 0, 0]
+
+
+def test_the_cache_holds_the_interests_of_each_set_of_posts_and_nothing_else_of_them(feature_cache):
+    for _ in range(2):
+        assert counts(["I love dogs, says Zebedee"]) == {"dog": 1}
+        assert counts(["I love dogs, says Zebedee", "I love dogs"]) == {"dog": 2}
+    kept = [cache.read(path) for path in feature_cache.rglob("*.parquet")]
+    assert [(list(each.columns), each.columns["noun"].tolist(), each.facts) for each in kept] == 2 * [
+        (["noun", "count", "weight"], ["dog"], {})
+    ]
+
+
+def test_the_index_of_rows_agrees_with_spacy():
+    # spaCy keys some words, such as "case" and "root", by a number of its own in place of a hash.
+    words = ["dog", "Dog", "case", "root", "caf\u00e9", "qzxwv", ""]
+    table = language_model.load().vocab.vectors
+    assert language_model.vector_rows(words).tolist() == [table.find(key=word) for word in words]
 
 
 def test_only_the_latest_posts_count():

@@ -1,8 +1,9 @@
 """Running a converted network on the CPU with OpenVINO."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,13 @@ from textlapse.extract.folders import digest_of_json
 from textlapse.extract.models import Conversion, is_whole, store
 from textlapse.video.threads import thread_count
 
+_SETTINGS = {
+    # With 8-bit weights this runs on integer units where the CPU has VNNI. bf16 is slower.
+    "INFERENCE_PRECISION_HINT": "f32",
+    # Pinned, every process on the machine would choose the same cores.
+    "ENABLE_CPU_PINNING": False,
+}
+
 
 class Network:
     """One network of a converted model. If `parallel`, each thread takes inputs of its own."""
@@ -20,14 +28,10 @@ class Network:
     def __init__(self, model: Conversion, name: str, *, parallel: bool) -> None:
         threads = thread_count()
         self._streams = threads if parallel else 1
-        settings = {
-            # With 8-bit weights this runs on integer units where the CPU has VNNI. bf16 is slower.
-            "INFERENCE_PRECISION_HINT": "f32",
+        settings = _SETTINGS | {
             "DYNAMIC_QUANTIZATION_GROUP_SIZE": 128,
             "INFERENCE_NUM_THREADS": threads,
             "NUM_STREAMS": self._streams,
-            # Pinned, every process on the machine would choose the same cores.
-            "ENABLE_CPU_PINNING": False,
         }
         core = ov.Core()
         cpu = [core.get_property("CPU", key) for key in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
@@ -46,3 +50,15 @@ class Network:
         """The network's output for each input, in order. Safe to call from several threads."""
         with ThreadPoolExecutor(self._streams) as pool:
             return list(pool.map(lambda each: self._compiled.create_infer_request().infer(each)[0], inputs))
+
+
+def small_network(graph: str, constants: NDArray[np.uint8]) -> Callable[..., tuple[NDArray[Any], ...]]:
+    """A network that is held in memory and needs only one thread. It is compiled when first called."""
+
+    @cache
+    def compiled() -> Any:
+        core = ov.Core()
+        model = core.read_model(graph.encode(), constants.tobytes())
+        return core.compile_model(model, "CPU", _SETTINGS | {"INFERENCE_NUM_THREADS": 1})
+
+    return lambda *inputs: tuple(compiled()(inputs).values())

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from textlapse import weights
 from textlapse.errors import InputError
 from textlapse.extract.backbones import torch_device
+from textlapse.learn.networks import Network
 from textlapse.learn.settings import FORMAT_VERSION, Schedule
 
 Curve = list[tuple[float, float]]
@@ -65,6 +66,17 @@ def descend(optimiser: torch.optim.Optimizer, loss: torch.Tensor) -> float:
     torch.autograd.backward(loss)
     optimiser.step()
     return loss.item()
+
+
+def on_arrays(module: torch.nn.Module) -> Network:
+    """A trained module that is on the CPU, as a function of arrays."""
+
+    @torch.inference_mode()
+    def network(*arrays: NDArray[Any]) -> list[NDArray[Any]]:
+        output = module(*map(torch.tensor, arrays))
+        return [part.numpy() for part in (output if isinstance(output, tuple) else [output])]
+
+    return network
 
 
 def arrays_of(model: torch.nn.Module, prefix: str = "") -> dict[str, NDArray[Any]]:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 
 from textlapse.extract.embeddings import Embeddings
-from textlapse.learn.vdan import Vdan
+from textlapse.learn.networks import Networks
 from textlapse.relevance import Floats
 
 # Pictures times sentences in one pass, which keeps memory flat.
@@ -57,14 +56,18 @@ class Reading:
         return np.asarray(np.einsum("nd,nd->n", self.video, self.document))
 
 
-@torch.inference_mode()
-def read(vdan: Vdan, pictures: Pictures, sentences: Sequence[Sentence]) -> Reading:
-    document = vdan.sentences([sentence.tokens for sentence in sentences])[None]
+def read(networks: Networks, pictures: Pictures, sentences: Sequence[Sentence]) -> Reading:
+    # Sentences of one length go together, so that none needs padding.
+    vectors: dict[int, Floats] = {}
+    for length in {len(sentence.tokens) for sentence in sentences}:
+        alike = {n: sentence.tokens for n, sentence in enumerate(sentences) if len(sentence.tokens) == length}
+        vectors.update(zip(alike, networks.sentences(np.stack([*alike.values()]))[0], strict=True))
+    document = np.stack([vectors[n] for n in range(len(sentences))])[None]
     in_clip = np.stack([sentence.clip for sentence in sentences], axis=1)
-    step, outputs = min(max(_PAIRS // len(sentences), 1), 1024), []
-    for at in range(0, len(pictures.phi), step):
-        phi = torch.tensor(pictures.phi[at : at + step])
-        cosines = torch.from_numpy(pictures.clip.vectors[at : at + step] @ in_clip)
-        outputs.append(vdan(phi, document, torch.full([len(phi)], len(sentences)), cosines))
-    video, documents, attention, learned = (torch.cat(parts).numpy() for parts in zip(*outputs, strict=True))
+    step = min(max(_PAIRS // len(sentences), 1), 1024)
+    batches = (slice(at, at + step) for at in range(0, len(pictures.phi), step))
+    outputs = [
+        networks.document(pictures.phi[b], document, pictures.clip.vectors[b] @ in_clip) for b in batches
+    ]
+    video, documents, attention, learned = map(np.concatenate, zip(*outputs, strict=True))
     return Reading(video, documents, attention.T, learned.T)

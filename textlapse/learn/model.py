@@ -2,14 +2,17 @@
 
 from dataclasses import asdict, dataclass
 
-import msgspec
+import torch
+from torch import Tensor, nn
 
 from textlapse.extract.clip import WIDTH as CLIP_WIDTH
 from textlapse.learn.agent import Agent
-from textlapse.learn.fitting import arrays_of, restore
-from textlapse.learn.settings import FORMAT_VERSION, AgentDesign, VdanDesign
+from textlapse.learn.evidence import LAGS_S, PLACE_WIDTH, SIGNALS
+from textlapse.learn.fitting import arrays_of, on_arrays, restore
+from textlapse.learn.networks import Networks
+from textlapse.learn.settings import FORMAT_VERSION, designs
 from textlapse.learn.takes import TakeModel
-from textlapse.learn.vdan import Vdan
+from textlapse.learn.vdan import UnpaddedSentences, Vdan
 from textlapse.weights import Weights
 
 
@@ -22,16 +25,41 @@ class Model:
     @classmethod
     def of(cls, weights: Weights) -> "Model":
         saved = weights.settings
-        design = msgspec.convert(saved["vdan"], VdanDesign)
+        design, agent_design = designs(saved)
         model = cls(
             Vdan(design, *saved["widths"]),
             TakeModel(design.cues, CLIP_WIDTH) if saved["takes"] else None,
-            Agent(msgspec.convert(saved["agent"], AgentDesign)) if saved["agent"] else None,
+            Agent(agent_design) if agent_design else None,
         )
         for name, part in vars(model).items():
             if part:
                 restore(part.eval(), weights.tensors, f"{name}.")
         return model
+
+    def networks(self) -> Networks:
+        """Run by torch, as the pipeline has them. A user's run has them `converted`."""
+        networks = {name: on_arrays(module) for name, (module, _) in self.graphs().items()}
+        return Networks(self.vdan.design, self.agent.design if self.agent else None, **networks)
+
+    def graphs(self) -> dict[str, tuple[nn.Module, tuple[Tensor, ...]]]:
+        """Each of the `Networks`, with example inputs to trace it by."""
+        pictures, steps, words = 2, 3, 4
+        picture_width, text_width = self.vdan.widths
+        zeros, sentences = torch.zeros, UnpaddedSentences(self.vdan)
+        tokens = zeros(steps, words, text_width)
+        document = zeros(pictures, picture_width), sentences(tokens).detach()[None], zeros(pictures, steps)
+        graphs: dict[str, tuple[nn.Module, tuple[Tensor, ...]]] = {
+            "sentences": (sentences, (tokens,)),
+            "document": (self.vdan, document),
+        }
+        if self.takes:
+            rows = zeros(steps * pictures, dtype=torch.int64)
+            cues = zeros(len(rows), len(SIGNALS), len(LAGS_S)), zeros(len(rows), PLACE_WIDTH)
+            vectors = zeros(steps, CLIP_WIDTH), zeros(pictures, CLIP_WIDTH)
+            graphs["takes"] = self.takes, (*cues, rows, rows.clone(), *vectors)
+        if self.agent:
+            graphs["policy"] = self.agent.policy, (zeros(pictures, self.agent.width),)
+        return graphs
 
     def weights(self) -> Weights:
         settings = {

@@ -12,8 +12,8 @@ from torch.nn.functional import cosine_embedding_loss, softplus
 
 from textlapse.learn.fitting import Curve, Session, descend, fit
 from textlapse.learn.inputs import Pictures, Sentence
-from textlapse.learn.settings import Schedule, VdanDesign
-from textlapse.learn.vdan import SHARPNESS, Output, Vdan
+from textlapse.learn.settings import SHARPNESS, Schedule, VdanDesign
+from textlapse.learn.vdan import Output, Vdan
 
 BATCH = 64
 FEWEST_ITEMS = 3
@@ -150,4 +150,4 @@ def _run(vdan: Vdan, batch: Batch, vectors: Tensor) -> tuple[Output, Tensor]:
     in_clip = np.stack([sentence.clip for sentence in batch.sentences], axis=1)
     cosines = vectors.new_tensor(np.take_along_axis(batch.frames @ in_clip, batch.documents, axis=1))
     lengths = torch.from_numpy((batch.documents >= 0).sum(axis=1))
-    return vdan(vectors.new_tensor(batch.phi), vectors[batch.documents], lengths, cosines), cosines
+    return vdan(vectors.new_tensor(batch.phi), vectors[batch.documents], cosines, lengths), cosines

@@ -11,6 +11,7 @@ from torch import Tensor
 from textlapse.learn.agent import Agent
 from textlapse.learn.fitting import Curve, Session, descend, fit
 from textlapse.learn.settings import AgentDesign, Schedule
+from textlapse.pace.agent.pilot import state
 from textlapse.pace.agent.walk import MAX_SKIP, SIGMA, Course, Episode, Ints, Walk
 from textlapse.relevance import Floats
 
@@ -104,7 +105,7 @@ def roll_out(
     walk, device = Walk(episodes), next(agent.parameters()).device
     states, actions, rewards, numbers = [], [], [], []
     while len(walk.number):
-        states.append(torch.from_numpy(agent.state(walk)).to(device))
+        states.append(torch.from_numpy(state(agent.design, walk)).to(device))
         logits = agent.policy(states[-1]).cpu().numpy()
         actions.append((logits + random.gumbel(size=logits.shape) if random else logits).argmax(axis=1))
         rewards.append(_step(walk, actions[-1], agent.design.shaped, practice))

@@ -1,11 +1,16 @@
 """What params.yaml chooses about the networks. A file of weights carries the designs that it was made to."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+import msgspec
 
 Cue = Literal["match", "activity", "position"]
 
 FORMAT_VERSION = 1
+SHARPNESS = 50.0
+"""Attention logits for each unit of CLIP's cosine."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,3 +54,9 @@ class AgentDesign:
     skip_aware: bool = True
     nrpe: bool = True
     hidden: tuple[int, ...] = (64, 64)
+
+
+def designs(settings: Mapping[str, Any]) -> tuple[VdanDesign, AgentDesign | None]:
+    """From the settings in a file of weights."""
+    agent = settings["agent"] and msgspec.convert(settings["agent"], AgentDesign)
+    return msgspec.convert(settings["vdan"], VdanDesign), agent

@@ -13,13 +13,11 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
-from textlapse.learn.settings import VdanDesign
+from textlapse.learn.settings import SHARPNESS, VdanDesign
 from textlapse.relevance import Floats
 
 WIDTH = 128
 HEADS = 8
-SHARPNESS = 50.0
-"""Attention logits for each unit of CLIP's cosine."""
 
 
 class Output(NamedTuple):
@@ -47,15 +45,30 @@ class Vdan(nn.Module):
         scaled = self.text_scale(padded.to(self.text_scale.mean.device))
         return self.reader.sentences(scaled, torch.tensor([len(rows) for rows in tokens]))
 
-    def forward(self, pictures: Tensor, documents: Tensor, lengths: Tensor, cosines: Tensor) -> Output:
-        """`documents` is (pictures or 1, sentences, width), and `cosines` CLIP's for each sentence."""
+    def forward(
+        self, pictures: Tensor, documents: Tensor, cosines: Tensor, lengths: Tensor | None = None
+    ) -> Output:
+        """`documents` is (pictures or 1, sentences, width), and `cosines` CLIP's for each sentence.
+
+        `lengths` is for documents that are padded.
+        """
         phi = self.picture_scale(pictures)
         prior = SHARPNESS * cosines if self.design.joint else torch.zeros_like(cosines)
-        prior = prior.masked_fill(_padding(lengths, cosines), -torch.inf)
         guide = phi if self.design.guided else torch.zeros_like(phi)
-        pooled, attention, learned = self.reader(guide, documents, lengths, prior)
+        pooled, attention, learned = self.reader(guide, documents, lengths, _masked(prior, lengths))
         video, document = normalize(self.video_head(phi)), normalize(self.document_head(pooled))
         return Output(video, document, attention, learned)
+
+
+class UnpaddedSentences(nn.Module):
+    """`Vdan.sentences` for sentences of one length, which is the form that can be converted."""
+
+    def __init__(self, vdan: Vdan) -> None:
+        super().__init__()
+        self.vdan = vdan
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        return self.vdan.reader.sentences(self.vdan.text_scale(tokens), None)
 
 
 class Standardise(nn.Module):
@@ -86,15 +99,15 @@ class _Hierarchy(nn.Module):
         if design.joint:
             nn.init.zeros_(self.document.context.weight)
 
-    def sentences(self, words: Tensor, lengths: Tensor) -> Tensor:
+    def sentences(self, words: Tensor, lengths: Tensor | None) -> Tensor:
         states, logits = self.words(words, lengths)
-        return _pool(logits.masked_fill(_padding(lengths, logits), -torch.inf).softmax(-1), states)
+        return _pool(_masked(logits, lengths).softmax(-1), states)
 
     def forward(
-        self, phi: Tensor, documents: Tensor, lengths: Tensor, prior: Tensor
+        self, phi: Tensor, documents: Tensor, lengths: Tensor | None, prior: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
         start = self.start(phi).expand(2, -1, -1).contiguous()
-        states, learned = self.document(documents.expand(len(phi), -1, -1), lengths, start)
+        states, learned = self.document(documents.expand(phi.shape[0], -1, -1), lengths, start)
         attention = (prior + learned).softmax(-1)
         return _pool(attention, states), attention, learned
 
@@ -106,10 +119,15 @@ class _AttentiveGru(nn.Module):
         self.project = nn.Linear(2 * hidden, attention)
         self.context = nn.Linear(attention, 1, bias=False)
 
-    def forward(self, rows: Tensor, lengths: Tensor, start: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, rows: Tensor, lengths: Tensor | None, start: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
         """The states, and their attention logits."""
-        packed = pack_padded_sequence(rows, lengths, batch_first=True, enforce_sorted=False)
-        states, _ = pad_packed_sequence(self.gru(packed, start)[0], True, total_length=rows.shape[1])
+        if lengths is None:
+            states, _ = self.gru(rows, start)
+        else:
+            packed = pack_padded_sequence(rows, lengths, batch_first=True, enforce_sorted=False)
+            states, _ = pad_packed_sequence(self.gru(packed, start)[0], True, total_length=rows.shape[1])
         return states, self.context(self.project(states).tanh())[..., 0]
 
 
@@ -126,13 +144,13 @@ class _CrossAttention(nn.Module):
             nn.init.zeros_(self.query.weight)
             nn.init.zeros_(self.query.bias)
 
-    def sentences(self, vectors: Tensor, lengths: Tensor) -> Tensor:
+    def sentences(self, vectors: Tensor, lengths: Tensor | None) -> Tensor:
         return torch.as_tensor(self.key_and_value(vectors[:, 0]))
 
     def forward(
-        self, phi: Tensor, documents: Tensor, lengths: Tensor, prior: Tensor
+        self, phi: Tensor, documents: Tensor, lengths: Tensor | None, prior: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
-        query = self.query(phi).view(len(phi), HEADS, -1)
+        query = self.query(phi).view(phi.shape[0], HEADS, -1)
         key, value = documents.view(*documents.shape[:2], 2, HEADS, -1).unbind(2)
         learned = torch.einsum("bhd,bkhd->bhk", query, key) / query.shape[-1] ** 0.5
         attention = (prior[:, None] + learned).softmax(-1)
@@ -146,8 +164,11 @@ def _head(inputs: int, hidden: int) -> nn.Module:
     )
 
 
-def _padding(lengths: Tensor, like: Tensor) -> Tensor:
-    return (torch.arange(like.shape[1]) >= lengths[:, None]).to(like.device)
+def _masked(logits: Tensor, lengths: Tensor | None) -> Tensor:
+    if lengths is None:
+        return logits
+    padding = torch.arange(logits.shape[1]) >= lengths[:, None]
+    return logits.masked_fill(padding.to(logits.device), -torch.inf)
 
 
 def _pool(attention: Tensor, states: Tensor) -> Tensor:

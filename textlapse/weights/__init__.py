@@ -29,6 +29,18 @@ class Weights:
     settings: Mapping[str, Any] = field(default_factory=dict)
     """JSON values: whatever is needed, beside the tensors, to rebuild the model."""
 
+    @property
+    def label(self) -> dict[str, Any]:
+        return {"kind": self.kind, "version": self.version, "settings": dict(self.settings)}
+
+    @property
+    def checksum(self) -> str:
+        digest = xxhash.xxh3_128(json.dumps(self.label, sort_keys=True).encode())
+        for name, tensor in sorted(self.tensors.items()):
+            digest.update(f"{name} {tensor.dtype} {tensor.shape}".encode())
+            digest.update(tensor.tobytes())
+        return digest.hexdigest()
+
 
 def shipped(kind: str) -> Path:
     """Where the package keeps weights of this kind, if it has any."""
@@ -38,8 +50,7 @@ def shipped(kind: str) -> Path:
 def save(path: Path, weights: Weights) -> None:
     """The same weights always give the same bytes."""
     tensors = {name: np.array(tensor, order="C") for name, tensor in weights.tensors.items()}
-    label = {"kind": weights.kind, "version": weights.version, "settings": dict(weights.settings)}
-    metadata = {_ENTRY: json.dumps({**label, "checksum": _checksum(tensors, label)}, sort_keys=True)}
+    metadata = {_ENTRY: json.dumps({**weights.label, "checksum": weights.checksum}, sort_keys=True)}
     path.parent.mkdir(parents=True, exist_ok=True)
     with atomic(path) as partial:
         partial.write_bytes(safetensors.numpy.save(tensors, metadata))
@@ -57,25 +68,17 @@ def load(path: Path, kind: str, version: int) -> Weights:
     try:
         with safetensors.safe_open(path, framework="numpy") as file:
             label = json.loads((file.metadata() or {})[_ENTRY])
-            checksum = label.pop("checksum")
             tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        found = Weights(label["kind"], label["version"], tensors, label["settings"])
+        if found.checksum != label["checksum"]:
+            raise damaged
     except (OSError, KeyError, ValueError, TypeError, AttributeError, safetensors.SafetensorError) as error:
         raise damaged from error
-    if checksum != _checksum(tensors, label):
-        raise damaged
-    if label["kind"] != kind:
-        raise InputError(f"{path} holds weights for {label['kind']}, not {kind}. {way_out}")
-    if label["version"] != version:
+    if found.kind != kind:
+        raise InputError(f"{path} holds weights for {found.kind}, not {kind}. {way_out}")
+    if found.version != version:
         raise InputError(
-            f"{path} has format version {label['version']}, and this textlapse reads {version}. "
+            f"{path} has format version {found.version}, and this textlapse reads {version}. "
             "Train the weights again with `dvc repro`."
         )
-    return Weights(kind, version, tensors, label["settings"])
-
-
-def _checksum(tensors: Mapping[str, NDArray[Any]], label: Mapping[str, Any]) -> str:
-    digest = xxhash.xxh3_128(json.dumps(label, sort_keys=True).encode())
-    for name, tensor in sorted(tensors.items()):
-        digest.update(f"{name} {tensor.dtype} {tensor.shape}".encode())
-        digest.update(tensor.tobytes())
-    return digest.hexdigest()
+    return found

@@ -1,21 +1,17 @@
 """The agent style: a trained agent walks through the video and sets the speed, by VDAN's relevance."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 from textlapse.errors import InputError
+from textlapse.job import Job
+from textlapse.learn.converted import converted
 from textlapse.pace.agent.fitting import fit_path
+from textlapse.pace.agent.pilot import Pilot
 from textlapse.pace.agent.walk import FPS, MAX_SKIP, Course, Episode
+from textlapse.pace.target import Target
 from textlapse.plans import Segment
+from textlapse.relevance import Relevance
 from textlapse.score import vdan
-
-if TYPE_CHECKING:
-    from textlapse.job import Job
-    from textlapse.learn.agent import Agent
-    from textlapse.pace.target import Target
-    from textlapse.relevance import Relevance
 
 USUAL_SKIP = 10
 """For a faster target the clock is slowed, which leaves the agent room on both sides of its mean skip."""
@@ -29,18 +25,14 @@ def check(job: Job) -> None:
 
 
 def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
-    from textlapse.learn.model import Model
-
-    agent = Model.of(vdan.weights_of(job)).agent
-    assert agent, "check refuses weights that have none"
-    return pace(agent, relevance, target)
+    return pace(Pilot.of(converted(vdan.weights_of(job))), relevance, target)
 
 
-def pace(agent: Agent, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+def pace(agent: Pilot, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
     duration_s = relevance.duration_s
     speed = duration_s / target.length_s
     if not relevance.visits:
-        return (Segment(0.0, duration_s, speed),)
+        return target.evenly(duration_s)
     stride = max(min(speed / USUAL_SKIP, target.max_speed / MAX_SKIP), 1)
     top = min(math.ceil(target.max_speed / stride), MAX_SKIP)
     [path] = agent.paths([Episode(course_of(relevance, stride), speed / stride, top)])

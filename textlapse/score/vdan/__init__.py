@@ -1,26 +1,23 @@
 """The scorers vdan-s, vdan-m and vdan-t. docs/vdan.md explains them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from textlapse import weights
 from textlapse.errors import InputError
 from textlapse.extract import backbones, backbones_text, embeddings
-from textlapse.learn.settings import FORMAT_VERSION, VdanDesign
+from textlapse.job import Job
+from textlapse.learn.converted import converted
+from textlapse.learn.evidence import Evidence, is_take
+from textlapse.learn.inputs import Pictures, Sentence, read
+from textlapse.learn.networks import Networks
+from textlapse.learn.settings import FORMAT_VERSION, SHARPNESS, VdanDesign
 from textlapse.relevance import Floats, Relevance
 from textlapse.score import clip
 from textlapse.score.vdan.stretches import stretches, unit_range
-
-if TYPE_CHECKING:
-    from textlapse.job import Job
-    from textlapse.learn.inputs import Pictures, Sentence
-    from textlapse.learn.model import Model
 
 TRUST = 0.25
 """The share of the learned correction that is applied. On held-out clips more of it does no good."""
@@ -47,11 +44,8 @@ def weights_of(job: Job) -> weights.Weights:
 
 
 def score(job: Job) -> Relevance:
-    from textlapse.learn.inputs import Pictures
-    from textlapse.learn.model import Model
-
-    model = Model.of(weights_of(job))
-    design, vectors = model.vdan.design, job.embeddings.vectors
+    networks = converted(weights_of(job))
+    design, vectors = networks.design, job.embeddings.vectors
     if design.picture != "clip":
         vectors = np.concatenate(
             [
@@ -63,12 +57,12 @@ def score(job: Job) -> Relevance:
     in_clip = clip.embed_steps(job.steps, job.device)
     embed = partial(backbones_text.embed, design.text, device=job.device)
     return match(
-        model, pictures, job.steps, in_clip, sentences_of(design, job.steps, in_clip, embed), job.device
+        networks, pictures, job.steps, in_clip, sentences_of(design, job.steps, in_clip, embed), job.device
     )
 
 
 def match(
-    model: Model,
+    networks: Networks,
     pictures: Pictures,
     steps: Sequence[str],
     in_clip: Sequence[Floats],
@@ -76,12 +70,8 @@ def match(
     device: str = "auto",
 ) -> VdanRelevance:
     """`in_clip` is what `clip.embed_steps` gives."""
-    from textlapse.learn import inputs, takes
-    from textlapse.learn.vdan import SHARPNESS
-
-    design, frames = model.vdan.design, pictures.clip
-    reading = inputs.read(model.vdan, pictures, sentences)
-    if design.joint:
+    frames, reading = pictures.clip, read(networks, pictures, sentences)
+    if networks.design.joint:
         # Centred, because the levels at which a step counts as present were set for CLIP's own cosines.
         correction = (reading.learned - reading.learned.mean(axis=1, keepdims=True)) / SHARPNESS
         result = clip.match_vectors(
@@ -90,8 +80,8 @@ def match(
     else:
         strength = unit_range(reading.cosine) * reading.attention / reading.attention.max(axis=0)
         result = stretches(frames, steps, strength, range(len(steps)))
-    if model.takes and takes.is_take(frames):
-        strength = model.takes.probability(takes.Evidence.of(frames, sentences, reading))
+    if networks.takes and is_take(frames):
+        strength = Evidence.of(frames, sentences, reading).probability(networks.takes)
         result = stretches(frames, steps, strength, sorted({visit.step for visit in result.visits}))
     return VdanRelevance(**vars(result), vectors=np.concatenate([reading.document, reading.video], axis=1))
 
@@ -103,8 +93,6 @@ def sentences_of(
     embed: Callable[[Sequence[str]], Floats],
 ) -> list[Sentence]:
     """Each step as one sentence of VDAN's document."""
-    from textlapse.learn.inputs import Sentence
-
     whole, parts = list(map(as_one, in_clip)), [tokens_of(design, step) for step in steps]
     if not any(parts):
         return [Sentence(vector, vector[None]) for vector in whole]
