@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from textlapse.intervals import nearest_sample
 from textlapse.pace.profile import Grid
 from textlapse.relevance import Floats
 
@@ -155,4 +156,4 @@ def _running_sums(episode: Episode) -> Floats:
 
 def nearest_samples(at: Floats, frames: int) -> Ints:
     """For each frame, the nearest of the samples that lie at the frames `at`."""
-    return np.searchsorted((at[1:] + at[:-1]) / 2, np.arange(frames))
+    return nearest_sample(at, np.arange(frames, dtype=float))

@@ -38,7 +38,7 @@ def compose(
     shortest = max(math.ceil(speed / spread - 1e-9), 1)
     longest = math.floor(min(speed * spread, target.max_speed, duration_s * fps) + 1e-9)
     if not shortest < speed < longest or target.length_s * fps < 3:
-        return (Segment(0.0, duration_s, speed),)
+        return target.evenly(duration_s)
     time_s = np.arange(math.ceil(duration_s * fps - 1e-6)) / fps
     score = np.interp(time_s, relevance.time_s, relevance.score)
     level = levels(score, fps)
