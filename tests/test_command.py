@@ -1,6 +1,5 @@
 """The command and the three verbs, end to end on the real model."""
 
-import inspect
 import os
 import pty
 import resource
@@ -102,15 +101,18 @@ def test_a_plan_becomes_a_report_or_a_timeline_by_the_outputs_name(folder):
         assert opening in (folder / name).read_text()[:200].lower()
 
 
-def test_make_takes_the_options_of_plan_and_render_with_their_defaults():
-    def options(verb):
-        return {name: p for name, p in inspect.signature(verb).parameters.items() if p.kind is p.KEYWORD_ONLY}
+@pytest.mark.parametrize("verb", [textlapse.make, textlapse.plan, textlapse.render])
+def test_a_misspelt_keyword_is_refused_before_anything_is_opened(verb):
+    with pytest.raises(TypeError, match=rf"{verb.__name__}\(\).*'audiotrack'. Did you mean 'audio_track'"):
+        verb("missing", audiotrack=2)
 
-    own = options(textlapse.make)
-    del own["report"]
-    assert own == options(textlapse.plan) | options(textlapse.render)
-    with pytest.raises(TypeError, match=r"make.*'lenght'"):
-        textlapse.make("missing.mp4", lenght=5)
+
+def test_make_writes_a_timeline_with_no_video_and_says_which_options_do_nothing(folder, capsys):
+    before = set(folder.iterdir())
+    assert run("make long.mp4 --text cat --speed 8 --captions -o cut.fcpxml") == 0
+    assert set(folder.iterdir()) - before == {folder / "cut.fcpxml"}
+    assert '<sequence format="r0" duration="5s"' in (folder / "cut.fcpxml").read_text()
+    assert "not changed by --captions" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("fps", [float("nan"), float("inf"), -1, 1e9])

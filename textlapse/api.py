@@ -4,19 +4,18 @@ import logging
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
-from importlib import import_module
 from pathlib import Path
+from typing import Unpack
 
 from textlapse import methods
 from textlapse.clock import parse_time
 from textlapse.errors import InputError
-from textlapse.export.encoding import encoding
-from textlapse.export.video import write_video
+from textlapse.export.writers import SUFFIXES, writer
 from textlapse.files import PathLike
 from textlapse.job import Job
+from textlapse.keywords import Making, Planning, Rendering, check_keywords
 from textlapse.outputs import check_output
-from textlapse.pace.marks import Marks, Stretches
+from textlapse.pace.marks import Marks
 from textlapse.pace.target import check_request
 from textlapse.planfile import check_plan, read_plan, write_plan
 from textlapse.plans import Plan
@@ -29,179 +28,62 @@ Videos = PathLike | Sequence[PathLike] | Sequence[Source]
 
 _log = logging.getLogger(__name__)
 
-_VIDEO_SUFFIXES = (".mp4", ".m4v")
-# By module and function, since each needs a library that nothing else should wait for.
-_DOCUMENTS = {
-    ".html": ("report", "write_report"),
-    ".otio": ("timeline", "write_otio"),
-    ".fcpxml": ("timeline", "write_fcpxml"),
-}
 
-
-def make(
-    videos: Videos,
-    output: PathLike | None = None,
-    *,
-    text: str | None = None,
-    text_file: PathLike | None = None,
-    posts: PathLike | None = None,
-    length: float | str | None = None,
-    speed: float | None = None,
-    max_speed: float | None = None,
-    keep: Stretches = (),
-    drop: Stretches = (),
-    avoid: str | Sequence[str] = (),
-    speech: bool = False,
-    audio_track: int | None = None,
-    subtitles: bool = True,
-    scorer: str | None = None,
-    style: str = "fastforward",
-    weights: PathLike | None = None,
-    device: str = "auto",
-    size: int | tuple[int, int] | None = None,
-    fps: float | Fraction | None = None,
-    quality: int = 21,
-    captions: bool = False,
-    preview: bool = False,
-    report: bool | PathLike = False,
-    overwrite: bool = False,
-) -> Plan:
+def make(videos: Videos, output: PathLike | None = None, **options: Unpack[Making]) -> Plan:
     """Analyse, plan and render, and return the plan. It takes the options of `plan` and of `render`.
 
     The output is `NAME-short.mp4` in the current folder unless named. `report` also writes a web page
     about the result, beside it or where named.
     """
-    recording = _probe(videos)
-    paths = [source.path for source in recording]
-    output = default_output(paths) if output is None else Path(output)
-    inputs = [*paths, *_paths(text_file, posts, weights)]
-    check_output(output, _VIDEO_SUFFIXES, inputs, overwrite)
-    pages = _paths(output.with_suffix(".html") if report is True else report)
+    check_keywords("make", options, Making.__optional_keys__)
+    recording = _probe(videos, options)
+    output = default_output([recording[0].path]) if output is None else Path(output)
+    inputs, overwrite = _inputs(recording, options), options.get("overwrite", False)
+    check_output(output, SUFFIXES, inputs, overwrite)
+    report = options.get("report")
+    pages = [
+        page for page in _paths(output.with_suffix(".html") if report is True else report) if page != output
+    ]
     for page in pages:
         check_output(page, (".html",), inputs, overwrite)
-    options = encoding(recording, size, fps, quality, audio_track, preview)
-    result = plan(
-        recording,
-        text=text,
-        text_file=text_file,
-        posts=posts,
-        length=length,
-        speed=speed,
-        max_speed=max_speed,
-        keep=keep,
-        drop=drop,
-        avoid=avoid,
-        speech=speech,
-        audio_track=audio_track,
-        subtitles=subtitles,
-        scorer=scorer,
-        style=style,
-        weights=weights,
-        device=device,
-    )
-    write_video(result, output, recording=recording, captions=captions, **options)
+    write = writer(output, recording, options)
+    result = _plan(recording, options)
+    write(result)
     for page in pages:
-        _write_document(result, page, recording, audio_track)
+        writer(page, recording, {"audio_track": options.get("audio_track")})(result)
         _log.info("Wrote the report %s.", page)
     return result
 
 
-def plan(
-    videos: Videos,
-    output: PathLike | None = None,
-    *,
-    text: str | None = None,
-    text_file: PathLike | None = None,
-    posts: PathLike | None = None,
-    length: float | str | None = None,
-    speed: float | None = None,
-    max_speed: float | None = None,
-    keep: Stretches = (),
-    drop: Stretches = (),
-    avoid: str | Sequence[str] = (),
-    speech: bool = False,
-    audio_track: int | None = None,
-    subtitles: bool = True,
-    scorer: str | None = None,
-    style: str = "fastforward",
-    weights: PathLike | None = None,
-    device: str = "auto",
-    overwrite: bool = False,
-) -> Plan:
+def plan(videos: Videos, output: PathLike | None = None, **options: Unpack[Planning]) -> Plan:
     """Decide which source time plays at what speed, and save that as `output` (.json) if one is named.
 
-    Args:
-        videos: One file, or several that make one recording.
-        text: A phrase, or steps one a line. `text_file` is a text or Markdown file, or a saved web page.
-        posts: An export of a person's posts, whose interests stand in for a text.
-        length: The output's length, as seconds or as "1:30". `speed` gives it as a speed-up instead.
-        max_speed: The top speed; by default eight times the average.
-        keep: Stretches to play at normal speed, as "12:30-13:10" or (750, 790). `drop` leaves some out.
-        avoid: Phrases for what to hurry past.
-        speech: Transcribe the sound (of `audio_track`, counted from 1), and use what is said.
-        subtitles: Use those in the video or beside it, and keep them in the plan for its result.
+    `videos` is one file, or several that make one recording. Give `length` or `speed`, and at most one of
+    `text`, `text_file` and `posts`. `textlapse.keywords.Planning` describes these and the other options.
     """
-    length_s = parse_time(length) if isinstance(length, str) else length
-    check_request(length_s, speed, max_speed)
-    recording = _probe(videos)
-    check_track(recording, audio_track)
-    inputs = [*(source.path for source in recording), *_paths(text_file, posts, weights)]
+    check_keywords("plan", options, Planning.__optional_keys__)
+    recording = _probe(videos, options)
     if output is not None:
-        check_output(Path(output), (".json",), inputs, overwrite)
-    steps, concepts = read_wishes(text, text_file, posts)
-    phrases = tuple(
-        step for part in ([avoid] if isinstance(avoid, str) else avoid) for step in parse_steps(part)
-    )
-    job = Job(recording, steps, concepts, scorer, style, Path(weights) if weights else None, device, phrases)
-    job = methods.settle(replace(job, speech=speech, audio_track=audio_track, use_subtitles=subtitles))
-    marks = Marks.read(job.duration_s, keep, drop)
-    result = methods.run(job, marks.target(length_s, speed, max_speed), marks)
+        check_output(Path(output), (".json",), _inputs(recording, options), options.get("overwrite", False))
+    result = _plan(recording, options)
     if output is not None:
         write_plan(result, output)
     return result
 
 
-def render(
-    plan: Plan | PathLike,
-    output: PathLike | None = None,
-    *,
-    overwrite: bool = False,
-    size: int | tuple[int, int] | None = None,
-    fps: float | Fraction | None = None,
-    quality: int = 21,
-    audio_track: int | None = None,
-    captions: bool = False,
-    preview: bool = False,
-    subtitles: bool = True,
-) -> Plan:
+def render(plan: Plan | PathLike, output: PathLike | None = None, **options: Unpack[Rendering]) -> Plan:
     """Write a plan, or a plan file, as a video (.mp4), a report (.html) or a timeline (.otio, .fcpxml).
 
-    Args:
-        size: The shorter side in pixels, or a (width, height) to fit into; by default the source's, up to 4K.
-        fps: By default the source's, divided down to 60 or less.
-        quality: x264's CRF, from 1 (best) to 51.
-        audio_track: Counted from 1; by default the one that a player would choose.
-        captions: Show each step's text in the picture.
-        preview: Make the video small and quickly: 360p, at up to 15 frames a second.
-        subtitles: Write the plan's subtitles as a track, retimed.
+    `textlapse.keywords.Rendering` describes the options.
     """
+    check_keywords("render", options, Rendering.__optional_keys__)
     plan_file = None if isinstance(plan, Plan) else plan
     plan = plan if isinstance(plan, Plan) else read_plan(plan)
     check_plan(plan)
     output = default_output(plan.sources) if output is None else Path(output)
-    check_output(output, (*_VIDEO_SUFFIXES, *_DOCUMENTS), [*plan.sources, *_paths(plan_file)], overwrite)
-    recording = probe_recording(plan.sources)
-    written = plan if subtitles else replace(plan, subtitles=())
-    if output.suffix.lower() in _DOCUMENTS:
-        check_track(recording, audio_track)
-        if size or fps or captions or preview:
-            _log.warning(
-                "--size, --fps, --captions and --preview are for a video, and do not change %s.", output
-            )
-        _write_document(written, output, recording, audio_track)
-    else:
-        options = encoding(recording, size, fps, quality, audio_track, preview)
-        write_video(written, output, recording=recording, captions=captions, **options)
+    check_output(output, SUFFIXES, [*plan.sources, *_paths(plan_file)], options.get("overwrite", False))
+    write = writer(output, probe_recording(plan.sources), options)
+    write(plan if options.get("subtitles", True) else replace(plan, subtitles=()))
     return plan
 
 
@@ -209,19 +91,55 @@ def default_output(sources: Sequence[Path], ending: str = "short.mp4") -> Path:
     return Path(f"{sources[0].stem}-{ending}")
 
 
-def _write_document(plan: Plan, output: Path, recording: Sequence[Source], audio_track: int | None) -> None:
-    module, function = _DOCUMENTS[output.suffix.lower()]
-    write = getattr(import_module(f"textlapse.export.{module}"), function)
-    # A timeline points at whole files, with all their tracks.
-    write(plan, output, recording=recording, **({"audio_track": audio_track} if module == "report" else {}))
-
-
-def _probe(videos: Videos) -> tuple[Source, ...]:
+def _probe(videos: Videos, options: Planning) -> tuple[Source, ...]:
+    """Open the videos, unless the request is wrong whatever they hold."""
+    check_request(*_request(options))
     given = [videos] if isinstance(videos, str | os.PathLike) else list(videos)
     if not given:
         raise InputError("No video was given. Name at least one file.")
     probed = tuple(video for video in given if isinstance(video, Source))
     return probed or probe_recording(in_recording_order(_paths(*given)))
+
+
+def _plan(recording: tuple[Source, ...], options: Planning) -> Plan:
+    check_track(recording, options.get("audio_track"))
+    steps, concepts = read_wishes(options.get("text"), options.get("text_file"), options.get("posts"))
+    avoid, weights = options.get("avoid", ()), options.get("weights")
+    job = Job(
+        recording,
+        steps,
+        concepts,
+        scorer=options.get("scorer"),
+        style=options.get("style", Job.style),
+        weights=Path(weights) if weights else None,
+        device=options.get("device", Job.device),
+        avoid=tuple(
+            step for part in ([avoid] if isinstance(avoid, str) else avoid) for step in parse_steps(part)
+        ),
+        speech=options.get("speech", False),
+        audio_track=options.get("audio_track"),
+        use_subtitles=options.get("subtitles", True),
+    )
+    job = methods.settle(job)
+    marks = Marks.read(job.duration_s, options.get("keep", ()), options.get("drop", ()))
+    return methods.run(job, marks.target(*_request(options)), marks)
+
+
+def _request(options: Planning) -> tuple[float | None, float | None, float | None]:
+    """The length in seconds, the speed and the top speed."""
+    length = options.get("length")
+    return (
+        parse_time(length) if isinstance(length, str) else length,
+        options.get("speed"),
+        options.get("max_speed"),
+    )
+
+
+def _inputs(recording: Sequence[Source], options: Planning) -> list[Path]:
+    return [
+        *(source.path for source in recording),
+        *_paths(*map(options.get, ("text_file", "posts", "weights"))),
+    ]
 
 
 def _paths(*names: object) -> list[Path]:

@@ -7,9 +7,10 @@ import pytest
 from textlapse import InputError, Plan, methods, weights
 from textlapse.extract.embeddings import Embeddings
 from textlapse.intervals import total_s, without
-from textlapse.learn.model import Model
+from textlapse.learn.converted import converted
 from textlapse.learn.settings import FORMAT_VERSION
 from textlapse.pace import agent, fastforward, hyperlapse, miff, skim, timelapse
+from textlapse.pace.agent.pilot import Pilot
 from textlapse.pace.control import overlay
 from textlapse.pace.marks import Marks
 from textlapse.pace.profile import RAMP_RATIO
@@ -35,7 +36,7 @@ def shots(relevance):
 
 @cache
 def shipped_agent():
-    return Model.of(weights.load(weights.shipped("vdan-t"), "vdan-t", FORMAT_VERSION)).agent
+    return Pilot.of(converted(weights.load(weights.shipped("vdan-t"), "vdan-t", FORMAT_VERSION)))
 
 
 TIME_S = np.arange(0, 600, 2.0)
@@ -152,9 +153,27 @@ def test_keeping_one_stretch_and_dropping_the_rest_is_a_plain_trim():
 
 
 @pytest.mark.parametrize(
+    "keep",
+    [
+        "1:00-1:30",
+        "60 \N{EM DASH} 90s",
+        (60, 90),
+        [60, 90],
+        [("1m", 90)],
+        ("60-70", "70-90"),
+    ],
+)
+def test_a_stretch_may_be_written_in_many_ways(keep):
+    marks = Marks.read(600, keep, ["-0:10", "9:00-"])
+    assert (marks.keep, marks.drop) == ([(60, 90)], [(0, 10), (540, 600)])
+
+
+@pytest.mark.parametrize(
     ("marks", "message"),
     [
         ({"keep": "1:00"}, "a start and an end"),
+        ({"keep": ["1:00", "1:30"]}, "a start and an end"),
+        ({"keep": "1:00-1:10,2:00-2:10"}, "a start and an end"),
         ({"keep": "2:00-1:00"}, "does not run forward"),
         ({"drop": "11:00-12:00"}, "after the video ends, at 10:00"),
         ({"keep": "0-30", "drop": "20-40"}, "0:20-0:30 is in both"),

@@ -1,15 +1,20 @@
 """The stretches that `--keep`, `--drop` and `--avoid` ask for, checked against the recording."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any
 
 from textlapse.clock import format_time, parse_time
 from textlapse.errors import InputError
 from textlapse.intervals import Span, total_s, union, without
 from textlapse.pace.target import Target
 
-Stretches = str | Iterable[str | Span]
+Stretches = str | Span | Iterable[str | Span]
+
+_DASH = re.compile("[-\N{EN DASH}\N{EM DASH}]")
 
 
 @dataclass(frozen=True)
@@ -58,19 +63,26 @@ class Marks:
 
 
 def _spans(stretches: Stretches, option: str, duration_s: float) -> list[Span]:
+    given: list[Any] = [stretches] if isinstance(stretches, str) else list(stretches)
     spans = []
-    for stretch in [stretches] if isinstance(stretches, str) else stretches:
-        start_s, end_s = _parse(stretch, option) if isinstance(stretch, str) else stretch
+    for stretch in [given] if given and isinstance(given[0], Real) else given:
+        start_s, end_s = _ends_s(stretch, option)
         if not 0 <= start_s < end_s:
             raise InputError(f"{option} {stretch} does not run forward. Write it like 12:30-13:10.")
         if start_s >= duration_s:
             raise InputError(f"{option} {stretch} starts after the video ends, at {format_time(duration_s)}.")
-        spans.append((float(start_s), min(float(end_s), duration_s)))
+        spans.append((start_s, min(end_s, duration_s)))
     return union(spans)
 
 
-def _parse(text: str, option: str) -> Span:
-    start, dash, end = text.replace("\N{EN DASH}", "-").partition("-")
-    if not dash:
-        raise InputError(f"{option} needs a start and an end, like 12:30-13:10, not {text!r}.")
-    return parse_time(start), parse_time(end) if end.strip() else math.inf
+def _ends_s(stretch: Any, option: str) -> Span:
+    ends = _DASH.split(stretch) if isinstance(stretch, str) else list(stretch)
+    if len(ends) != 2 or ends == ["", ""]:
+        raise InputError(f"{option} needs a start and an end, like 12:30-13:10, not {stretch!r}.")
+    return _time_s(ends[0], 0.0), _time_s(ends[1], math.inf)
+
+
+def _time_s(given: float | str, if_blank: float) -> float:
+    if isinstance(given, str):
+        return parse_time(given) if given.strip() else if_blank
+    return float(given)
