@@ -142,6 +142,13 @@ def test_a_plan_of_segments_alone_gets_an_overview(plan, opened, tmp_path):
     assert frame_after_click(page, page.locator(".thumbnail").nth(7)) in range(150, 171)
 
 
+def test_a_reel_with_no_steps_shows_where_its_parts_come_from(plan, opened, tmp_path):
+    page = opened(written(Plan(plan.sources, (Segment(2, 3, 1), Segment(12, 15, 1))), tmp_path))
+    assert page.locator(".bar b").all_inner_texts() == ["1", "2"]
+    assert page.locator(".plot .band").last.get_attribute("d") == "M60.0 0H75.0V100H60.0"
+    assert frame_after_click(page, page.locator(".bar b").last) == pytest.approx(13.5 * 30, abs=2)
+
+
 def test_thumbnails_show_their_steps_and_nothing_that_is_cut(report, tmp_path):
     (tmp_path / "all.mjpeg").write_bytes(b"".join(embedded(report, "image/jpeg")))
     shown_s = np.divide(media.numbers(media.pictures(tmp_path / "all.mjpeg")), 30)

@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
+from textlapse.export.labels import appearances
 from textlapse.plans import Plan
 from textlapse.video import Picture
 from textlapse.video.planes import from_planes, to_planes
@@ -48,15 +49,8 @@ def captioned(
 
 def caption_times(plan: Plan) -> list[tuple[float, float, int]]:
     """The start and end of each caption in output seconds, and its step. They do not overlap."""
-    visits = sorted(
-        (start_s, end_s, number)
-        for number, step in enumerate(plan.steps)
-        if step.found
-        for start_s, end_s in (plan.output_time(span).tolist() for span in step.spans)
-        if end_s > start_s
-    )
     showings: list[tuple[float, float, int]] = []
-    for start_s, end_s, number in visits:
+    for start_s, end_s, number in appearances(plan):
         end_s = min(max(end_s, start_s + SHORTEST_S), plan.length_s)
         if showings and showings[-1][1] > start_s:
             since_s, until_s, before = showings.pop()

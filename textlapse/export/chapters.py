@@ -1,5 +1,6 @@
 """A plan's steps as the chapters of its video."""
 
+from textlapse.export.labels import appearances
 from textlapse.plans import Plan
 from textlapse.video import Chapter
 
@@ -10,11 +11,7 @@ _TITLE_BYTES = 255
 def chapters(plan: Plan, length_s: float) -> list[Chapter]:
     """A chapter wherever a found step takes over. They cover the whole output, as MP4 requires."""
     visits = sorted(
-        (round(float(start_s), 3), number)
-        for number, step in enumerate(plan.steps)
-        if step.found
-        for start_s, end_s in map(plan.output_time, step.spans)
-        if start_s < min(end_s, length_s - 0.001)
+        (round(at_s, 3), number) for at_s, _, number in appearances(plan) if at_s < length_s - 0.001
     )
     openings: list[tuple[float, int]] = []
     for start_s, number in visits:

@@ -16,3 +16,9 @@ def label(text: str) -> str:
 def result_spans(plan: Plan, step: Step) -> list[tuple[float, float]]:
     """When each of a found step's spans plays in the result. One that is cut out has no length."""
     return [(float(a), float(b)) for a, b in map(plan.output_time, step.spans)] if step.found else []
+
+
+def appearances(plan: Plan) -> list[tuple[float, float, int]]:
+    """The start and end in the result of each span that is played, with its step's index, in order."""
+    spans = ((*span, number) for number, step in enumerate(plan.steps) for span in result_spans(plan, step))
+    return sorted(span for span in spans if span[0] < span[1])

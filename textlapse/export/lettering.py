@@ -43,9 +43,7 @@ def letter(text: str, size: tuple[int, int]) -> NDArray[np.float32]:
 
 def _wrapped(text: str, font: FreeTypeFont, room_px: float) -> list[str]:
     for columns in range(min(len(text), 80), 3, -1):
-        lines = textwrap.wrap(text, columns)
-        if len(lines) > _MOST_LINES:
-            lines[_MOST_LINES - 1 :] = [lines[_MOST_LINES - 1][: columns - 3] + "..."]
+        lines = textwrap.wrap(text, columns, max_lines=_MOST_LINES, placeholder="...")
         if lines and max(map(font.getlength, lines)) <= room_px:
             return lines
     return [text[:3]]

@@ -11,11 +11,13 @@ from itertools import groupby
 import numpy as np
 
 from textlapse.export.report.steps import Entry
+from textlapse.intervals import Span, union
 from textlapse.plans import Curve, Plan
 from textlapse.relevance import Floats
 
 _COLUMNS = 1000
 _MOST_TICKS = 5
+_MOST_PARTS = 200
 _TICKS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400, 21600, 43200)
 _MARGIN = 10
 
@@ -25,7 +27,7 @@ Tick = tuple[float, float]
 
 @dataclass(frozen=True)
 class Band:
-    """Where a step lies on the source's axis and on the result's, from 0 to 100."""
+    """Where a step or a part lies on the source's axis and on the result's, from 0 to 100."""
 
     number: int
     source: tuple[float, float]
@@ -47,10 +49,10 @@ def draw_chart(plan: Plan, source_s: float, steps: Sequence[Entry]) -> Chart:
     edges_s = np.linspace(0, source_s, _COLUMNS + 1)
     heights, speed_ticks = _speed_axis(plan, _speeds(plan, edges_s))
     runs = _runs(heights)
+    spans = [(step.number, showing.source_s, showing.result_s) for step in steps for showing in step.showings]
     bands = [
-        Band(step.number, _placed(showing.source_s, source_s), _placed(showing.result_s, plan.length_s))
-        for step in steps
-        for showing in step.showings
+        Band(number, _placed(source, source_s), _placed(result, plan.length_s))
+        for number, source, result in (spans if steps else _parts(plan))
     ]
     return Chart(
         relevance=_relevance_path(plan.relevance, source_s),
@@ -61,6 +63,14 @@ def draw_chart(plan: Plan, source_s: float, steps: Sequence[Entry]) -> Chart:
         source_ticks=_time_ticks(source_s),
         result_ticks=_time_ticks(plan.length_s),
     )
+
+
+def _parts(plan: Plan) -> list[tuple[int, Span, Span]]:
+    """With no steps, what lies between cuts is numbered instead, unless there is too much to tell apart."""
+    parts = union((segment.start, segment.end) for segment in plan.segments)
+    if not 1 < len(parts) <= _MOST_PARTS:
+        return []
+    return [(n, part, tuple(plan.output_time(part).tolist())) for n, part in enumerate(parts, 1)]
 
 
 def _relevance_path(curve: Curve, source_s: float) -> str:
