@@ -19,10 +19,9 @@ from textlapse.pace.marks import Marks
 from textlapse.pace.target import check_request
 from textlapse.planfile import check_plan, read_plan, write_plan
 from textlapse.plans import Plan
-from textlapse.text import parse_steps
 from textlapse.video import Source, in_recording_order, probe_recording
 from textlapse.video.sound import check_track
-from textlapse.wishes import read_wishes
+from textlapse.wishes import read_avoided, read_wishes
 
 Videos = PathLike | Sequence[PathLike] | Sequence[Source]
 
@@ -104,7 +103,7 @@ def _probe(videos: Videos, options: Planning) -> tuple[Source, ...]:
 def _plan(recording: tuple[Source, ...], options: Planning) -> Plan:
     check_track(recording, options.get("audio_track"))
     steps, concepts = read_wishes(options.get("text"), options.get("text_file"), options.get("posts"))
-    avoid, weights = options.get("avoid", ()), options.get("weights")
+    weights = options.get("weights")
     job = Job(
         recording,
         steps,
@@ -113,9 +112,7 @@ def _plan(recording: tuple[Source, ...], options: Planning) -> Plan:
         style=options.get("style", Job.style),
         weights=Path(weights) if weights else None,
         device=options.get("device", Job.device),
-        avoid=tuple(
-            step for part in ([avoid] if isinstance(avoid, str) else avoid) for step in parse_steps(part)
-        ),
+        avoid=read_avoided(options.get("avoid", ())),
         speech=options.get("speech", False),
         audio_track=options.get("audio_track"),
         use_subtitles=options.get("subtitles", True),

@@ -19,7 +19,8 @@ def check_output(output: Path, suffixes: Collection[str], inputs: Iterable[Path]
     if exists and not output.is_file():
         raise InputError(f"The output {output} is a folder or a device. Give a file name.")
     if output.suffix.lower() not in suffixes:
-        raise InputError(f"Cannot write {output}: its name must end in {' or '.join(suffixes)}.")
+        choices = " or ".join(", ".join(suffixes).rsplit(", ", 1))
+        raise InputError(f"Cannot write {output}: its name must end in {choices}.")
     if exists and not overwrite:
         raise InputError(f"{output} already exists. Choose another name, or add --overwrite.")
     if not output.parent.is_dir():

@@ -1,8 +1,9 @@
-"""What a person wants to see, from whichever of a text, a text file and posts they gave."""
+"""What a person wants to see, from a text, a text file or posts, and what they want hurried past."""
 
 import logging
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from textlapse.errors import InputError
@@ -30,3 +31,12 @@ def read_wishes(
     if text and re.search(r"\.\w+$", text) and os.path.isfile(text):  # noqa: PTH113 (Path raises on long texts)
         raise InputError(f"The text {text!r} is the name of a file. Give it with --text-file.")
     return () if text is None else parse_steps(text), None
+
+
+def read_avoided(avoid: str | Sequence[str]) -> tuple[str, ...]:
+    try:
+        return tuple(
+            step for text in ([avoid] if isinstance(avoid, str) else avoid) for step in parse_steps(text)
+        )
+    except InputError as error:
+        raise InputError(f"--avoid: {error}") from None

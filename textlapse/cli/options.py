@@ -58,7 +58,7 @@ def parser() -> argparse.ArgumentParser:
         command.add_argument("-q", "--quiet", action="store_true", help="show only warnings and errors")
         return command
 
-    make = verb("make", "analyse, plan and render", "short.mp4")
+    make = verb("make", "analyse, plan and render a video, a report or a timeline", "short.mp4")
     _add_planning(make)
     _add_rendering(make)
     make.add_argument(
