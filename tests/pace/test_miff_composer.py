@@ -42,6 +42,16 @@ def test_the_length_is_exact_and_hops_keep_their_bounds(seed):
     assert ((hops >= max(speed / 3, 1)) & (hops <= 3 * speed)).all()
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_at_a_low_speed_up_the_last_frame_is_not_in_slow_motion(seed):
+    rng = np.random.default_rng(seed)
+    duration_s = rng.uniform(8, 20)
+    target = Target.resolve(duration_s, speed=rng.uniform(1.05, 1.6))
+    segments = miff.compose(relevant(duration_s, (duration_s - 3, duration_s)), target, spread=3)
+    assert min(segment.speed for segment in segments) >= 1 - 1e-9
+    assert Plan((), segments).length_s == pytest.approx(target.length_s, abs=1e-6)
+
+
 def test_relevant_footage_slows_through_a_ramp():
     frames = frames_of(miff.compose(relevant(120, (50, 70)), Target.resolve(120, speed=10)))
     hops = np.diff(frames)

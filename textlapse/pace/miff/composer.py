@@ -43,7 +43,7 @@ def compose(
     score = np.interp(time_s, relevance.time_s, relevance.score)
     level = levels(score, fps)
     rate = rates(level, speed, slowest=shortest, fastest=longest)
-    schedule = _schedule(rate[level], duration_s * fps, round(target.length_s * fps), round(RAMP_S * fps / 2))
+    schedule = _schedule(rate[level], duration_s * fps, target.length_s * fps, round(RAMP_S * fps / 2))
     footage = Footage(score, motion and motion.at(time_s), picture_at(time_s) if picture_at else None)
     return segments_of(shortest_path(schedule, footage, shortest, longest), fps, duration_s, target.length_s)
 
@@ -58,12 +58,13 @@ def segments_of(frames: Frames, fps: float, duration_s: float, length_s: float) 
     return tuple(map(Segment, edges_s, edges_s[1:], [*hops[firsts].astype(float).tolist(), float(speed)]))
 
 
-def _schedule(rate: Floats, span: float, count: int, reach: int) -> Floats:
-    """Where each of `count` output frames falls in a source `span` frames long, to a fraction."""
+def _schedule(rate: Floats, span: float, length: float, reach: int) -> Floats:
+    """Where each frame of an output `length` frames long falls in a source of `span`, to a fraction."""
+    count = round(length)
     edges = np.linspace(0, span, len(rate) + 1)
     places = np.interp(np.arange(count), np.append(0, np.cumsum(np.diff(edges) / rate)), edges)
     window = np.hanning(2 * reach + 3)[1:-1]
     # Mirrored ends keep the sum of the hops.
     hops = np.convolve(np.pad(np.diff(places), reach, "symmetric"), window / window.sum(), "valid")
-    # Every output frame leaves a source frame for each of those after it.
-    return np.asarray(np.minimum(np.append(0, np.cumsum(hops)), np.arange(len(rate) - count, len(rate))))
+    # Every output frame leaves enough of the source to play the rest at normal speed.
+    return np.asarray(np.minimum(np.append(0, np.cumsum(hops)), math.floor(span - length) + np.arange(count)))
