@@ -11,6 +11,7 @@ from textlapse import methods
 from textlapse.clock import parse_time
 from textlapse.errors import InputError
 from textlapse.export.writers import SUFFIXES, writer
+from textlapse.extract.folders import features_folder
 from textlapse.files import PathLike
 from textlapse.job import Job
 from textlapse.keywords import Making, Planning, Rendering, check_keywords
@@ -19,7 +20,7 @@ from textlapse.pace.marks import Marks
 from textlapse.pace.target import check_request
 from textlapse.planfile import check_plan, read_plan, write_plan
 from textlapse.plans import Plan
-from textlapse.video import Source, in_recording_order, probe_recording
+from textlapse.video import Source, in_recording_order, probe_recording, spooled
 from textlapse.video.sound import check_track
 from textlapse.wishes import read_avoided, read_wishes
 
@@ -45,12 +46,13 @@ def make(videos: Videos, output: PathLike | None = None, **options: Unpack[Makin
     ]
     for page in pages:
         check_output(page, (".html",), inputs, overwrite)
-    write = writer(output, recording, options)
-    result = _plan(recording, options)
-    write(result)
-    for page in pages:
-        writer(page, recording, {"audio_track": options.get("audio_track")})(result)
-        _log.info("Wrote the report %s.", page)
+    with spooled(recording, features_folder()) as recording:
+        write = writer(output, recording, options)
+        result = _plan(recording, options)
+        write(result)
+        for page in pages:
+            writer(page, recording, {"audio_track": options.get("audio_track")})(result)
+            _log.info("Wrote the report %s.", page)
     return result
 
 

@@ -104,3 +104,13 @@ def test_a_playlist_opens_neither_an_address_nor_another_file(tmp_path):
 def test_gopro_chapters_are_put_in_order(given, expected):
     ordered = in_recording_order([Path(f"{name}.MP4") for name in given.split()])
     assert [path.stem for path in ordered] == expected.split()
+
+
+def test_dolby_vision_is_refused_only_without_an_ordinary_base_layer(tmp_path):
+    hevc = f"{PATTERN} -t 0.2 -c:v libx265 -x265-params log-level=error -pix_fmt yuv420p10le -tag:v hvc1"
+    hlg = "-colorspace bt2020nc -color_primaries bt2020 -color_trc arib-std-b67"
+    five, eight = media.make(tmp_path / "5.mp4", hevc), media.make(tmp_path / "8.mp4", f"{hevc} {hlg}")
+    for path in (five, eight):
+        path.write_bytes(path.read_bytes().replace(b"hvc1", b"dvhe"))
+    assert "Dolby Vision profile 5" in refusal(five)
+    assert probe(eight).size == (160, 120)

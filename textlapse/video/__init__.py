@@ -2,7 +2,7 @@
 
 from textlapse.video.frames import read_frames, sample_frames
 from textlapse.video.pictures import Picture, to_array
-from textlapse.video.recording import in_recording_order, probe_recording
+from textlapse.video.recording import in_recording_order, probe_recording, spooled
 from textlapse.video.sound import SAMPLE_RATE, SoundReader
 from textlapse.video.source import Source, probe
 from textlapse.video.writer import Chapter, write_mp4
@@ -18,6 +18,7 @@ __all__ = [
     "probe_recording",
     "read_frames",
     "sample_frames",
+    "spooled",
     "to_array",
     "write_mp4",
 ]

@@ -2,10 +2,10 @@
 
 import logging
 from collections import deque
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
 from fractions import Fraction
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import av
 import numpy as np
@@ -16,14 +16,10 @@ from textlapse.video.bitstream import KEY, LEAF, RESET, SECOND_FIELD, SETUP
 from textlapse.video.container import open_input, packets
 from textlapse.video.index import Ints
 from textlapse.video.source import Source
+from textlapse.video.spool import Decoded
 from textlapse.video.threads import stop_if_unwanted, thread_count
 
 log = logging.getLogger(__name__)
-
-
-class Decoded(NamedTuple):
-    frame: av.VideoFrame
-    pixel_aspect: Fraction
 
 
 def decode(source: Source, frames: Ints, *, rough: bool = False) -> Iterator[Decoded]:
@@ -31,10 +27,25 @@ def decode(source: Source, frames: Ints, *, rough: bool = False) -> Iterator[Dec
 
     `rough` leaves out the deblocking filter, for pictures that will be made much smaller.
     """
+    spool = source.spool
+    held = np.array([spool is not None and spool.holds(source.path, number) for number in frames.tolist()])
+    with closing(_decode_wanted(source, frames[~held], rough)) as fresh:
+        for number, is_held in zip(frames.tolist(), held.tolist(), strict=True):
+            yield spool.get(source.path, number) if spool and is_held else next(fresh)
+        # What was damaged is told at the end.
+        yield from fresh
+
+
+def _decode_wanted(source: Source, frames: Ints, rough: bool) -> Generator[Decoded]:
+    if not frames.size:
+        return
     index = source.index
+    spool, waypoints = None if rough else source.spool, set(index.waypoints.tolist())
     wanted = deque(frames.tolist())
     last, damaged = None, 0
     for number, decoded in _decode_needed(source, _needed_packets(source, frames), rough):
+        if spool and number in waypoints:
+            spool.put(source.path, number, decoded)
         while wanted and wanted[0] <= number:
             # Frames with the same timestamp may come out in either order.
             exact = index.time_s[wanted.popleft()] == index.time_s[number]

@@ -1,5 +1,6 @@
 """Reading pictures by time."""
 
+import math
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from itertools import repeat
@@ -69,7 +70,8 @@ def _pictures(
     source: Source, picks: Ints, size: tuple[int, int], layout: Layout, *, sampling: bool
 ) -> Generator[Picture]:
     frames, repeats = np.unique(picks, return_counts=True)
-    rough = sampling and source.size[0] * source.size[1] >= 9 * size[0] * size[1]
+    # Between far keyframes the small errors of rough decoding would add up, and waypoints must be exact.
+    rough = sampling and math.prod(source.size) >= 9 * math.prod(size) and not source.index.waypoints.size
     pictures = presented(source, decode(source, frames, rough=rough), size, layout, stretch=sampling)
     for picture, count in zip(pictures, repeats.tolist(), strict=True):
         yield from repeat(picture, count)

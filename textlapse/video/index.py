@@ -1,5 +1,6 @@
 """When each frame of a video is shown, and what it takes to decode it."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -12,6 +13,9 @@ from textlapse.video.bitstream import KEY, LEAF
 from textlapse.video.clock import Stretch
 
 Ints = NDArray[np.intp]
+
+NEAR_S = 2.2
+"""Keyframes no further apart than this are enough to analyse a video, and to race through it."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,22 @@ class Index:
     def reference_frames(self) -> Ints:
         """The frames that must be decoded anyway on the way to a later one."""
         return np.flatnonzero(~self.role[self.packet] & LEAF)
+
+    @cached_property
+    def waypoints(self) -> Ints:
+        """Frames that stand in for keyframes where those are not NEAR_S apart, and that analysis passes."""
+        starts_s = self.time_s[self.keyframes]
+        lasts_s = np.append(starts_s[1:], self.duration_s) - NEAR_S
+        aims_s = [
+            aim_s
+            for start_s, last_s in zip(starts_s.tolist(), lasts_s.tolist(), strict=True)
+            if last_s > start_s
+            for aim_s in np.linspace(start_s, last_s, math.ceil((last_s - start_s) / NEAR_S) + 1)[1:]
+        ]
+        # A frame shown after all that come before it in the file is decoded on the way to any later one.
+        anchors = np.intersect1d(np.maximum.accumulate(self.frame), self.reference_frames)
+        before = np.searchsorted(self.time_s[anchors], aims_s, side="right") - 1
+        return np.setdiff1d(anchors[before[before >= 0]], self.keyframes)
 
     @cached_property
     def frame(self) -> Ints:

@@ -1,7 +1,8 @@
 """Choosing the frames that are cheapest to decode.
 
 A keyframe costs one decode. Any other frame costs every reference frame back to its keyframe, and one
-more if it is not a reference frame itself.
+more if it is not a reference frame itself. A waypoint costs nothing if the analysis has set it aside, and is
+preferred even if not, so that the result does not depend on the cache.
 """
 
 from bisect import bisect_left, bisect_right
@@ -9,7 +10,7 @@ from bisect import bisect_left, bisect_right
 import numpy as np
 
 from textlapse.relevance import Floats
-from textlapse.video.index import Index, Ints
+from textlapse.video.index import NEAR_S, Index, Ints
 
 _ROUNDING_S = 1e-6
 
@@ -18,13 +19,16 @@ def pick_near(index: Index, time_s: Floats, tolerance_s: Floats) -> Ints:
     """A frame for each of the rising times: the one on screen, or a cheaper one within the tolerance."""
     picks = index.frame_at(time_s)
     keys, references = _Frames(index, index.keyframes), _Frames(index, index.reference_frames)
-    fps = float(index.fps)
+    waypoints, fps = _Frames(index, index.waypoints), float(index.fps)
     last, last_s, lead_s = -1, -np.inf, 0.0
     for place, (at_s, slack_s) in enumerate(zip(time_s.tolist(), tolerance_s.tolist(), strict=True)):
         pick = int(picks[place])
         if slack_s * fps >= 1:
             low_s = max(at_s - slack_s, index.time_s[last] + _ROUNDING_S if last >= 0 else 0)
-            if (key := keys.nearest(at_s, low_s, at_s + slack_s)) is not None:
+            key = keys.nearest(at_s, low_s, at_s + slack_s)
+            if key is None and 2 * slack_s >= NEAR_S:
+                key = waypoints.nearest(at_s, low_s, at_s + slack_s)
+            if key is not None:
                 # The frames after it keep the same lead, so that the hops stay even.
                 pick, lead_s = key, index.time_s[key] - at_s
             elif (near := references.nearest(at_s + lead_s, low_s, at_s + slack_s)) is not None:

@@ -22,9 +22,9 @@ from textlapse.video.colour import (
     Signal,
     wide_signal,
 )
-from textlapse.video.decoding import Decoded
 from textlapse.video.filters import Chain
 from textlapse.video.source import Orientation, Source
+from textlapse.video.spool import Decoded
 from textlapse.video.tonemap import ToneMap
 
 Picture: TypeAlias = av.VideoFrame

@@ -1,12 +1,15 @@
 """Several files as one recording."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
 from textlapse.errors import InputError
 from textlapse.video.source import Source, probe
+from textlapse.video.spool import open_spool
 
 # GX010042 is chapter 1 of recording 42. Older cameras start at GOPR0042 and go on with GP010042.
 _GOPRO_NAME = re.compile(r"G(?:OPR|[HXLSP](?P<chapter>\d\d))(?P<recording>\d{4})", re.IGNORECASE)
@@ -17,6 +20,13 @@ def probe_recording(paths: Sequence[Path]) -> tuple[Source, ...]:
     if not paths:
         raise InputError("No video was given: name at least one file.")
     return tuple(probe(path) for path in paths)
+
+
+@contextmanager
+def spooled(recording: Sequence[Source], folder: Path) -> Iterator[tuple[Source, ...]]:
+    """The recording, for work that reads it twice. The second reading reuses frames kept in `folder`."""
+    with open_spool(folder) as spool:
+        yield tuple(replace(source, spool=spool) for source in recording)
 
 
 def in_recording_order(paths: Sequence[Path]) -> list[Path]:

@@ -1,7 +1,7 @@
 """What a video file is: a quick look at its header and first frame, and a closer one on demand."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
@@ -15,9 +15,11 @@ from av.stream import Disposition
 
 from textlapse.errors import InputError
 from textlapse.limits import MAX_DURATION_S, MAX_SIDE_PX
+from textlapse.video.colour import BT709, BT2020
 from textlapse.video.container import open_input, packets
 from textlapse.video.index import Index
 from textlapse.video.scanning import claimed_duration_s, scan, too_long
+from textlapse.video.spool import Spool
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +57,8 @@ class Source:
     sound_tracks: tuple[SoundTrack, ...]
     subtitle_streams: tuple[int, ...] = ()
     """Those that hold text rather than pictures, the likeliest to be full English subtitles first."""
+    spool: Spool | None = field(default=None, compare=False)
+    """Where to set aside the frames that would be costly to decode a second time."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -87,6 +91,7 @@ def probe(path: Path) -> Source:
         _check_size(path, stream.width, stream.height)
         frame = _first_frame(path, container, stream)
         _check_size(path, frame.width, frame.height)
+        _check_colour(path, stream, frame)
         return Source(
             path=path,
             stream_index=stream.index,
@@ -155,6 +160,15 @@ def _check_size(path: Path, width: int, height: int) -> None:
     if max(width, height) > MAX_SIDE_PX:
         raise InputError(
             f"{path} is {width}x{height}, past the limit of {MAX_SIDE_PX} a side: scale it down."
+        )
+
+
+def _check_colour(path: Path, stream: av.VideoStream, frame: av.VideoFrame) -> None:
+    """Other profiles of Dolby Vision rest on an ordinary picture, which is tagged as such."""
+    dolby = stream.codec_tag in ("dvh1", "dvhe") or frame.side_data.get(Type.DOVI_RPU_BUFFER) is not None
+    if dolby and frame.colorspace not in (BT709, BT2020):
+        raise InputError(
+            f"{path} is Dolby Vision profile 5, whose colours cannot be read: convert it to HDR10 or SDR."
         )
 
 
