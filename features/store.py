@@ -68,8 +68,7 @@ class Store:
         """CLIP vectors over time: the pipeline's own, or else the publisher's."""
         given = self.rows("given_embeddings", video).sort_values("time_s")
         if given.empty:
-            found = self.features(video, "embeddings")
-            return Embeddings(found.facts["duration_s"], found.columns["time_s"], found.columns["vector"])
+            return Embeddings.of(self.features(video, "embeddings"))
         vectors = np.stack(given.embedding.tolist()).astype(np.float32)
         return Embeddings(self.rows("videos", video).duration_s.item(), given.time_s.to_numpy(), vectors)
 

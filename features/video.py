@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from textlapse.extract.cache import Extractor
-from textlapse.extract.folders import digest_of_json
 
 
 @dataclass(frozen=True)
@@ -18,6 +17,5 @@ class Video:
     """The hash of the file, once the corpus stage has taken it."""
 
     def entry(self, extractor: Extractor) -> Path:
-        """Its file in a feature cache, as `cache.entry_path` names it but without reading the video."""
-        recipe = digest_of_json([extractor.version, dict(extractor.settings)])[:16]
-        return Path(extractor.name, f"{self.content}-{recipe}.parquet")
+        """Its file in a feature cache, found without reading the video."""
+        return extractor.entry(self.content)

@@ -26,6 +26,18 @@ def test_each_vector_belongs_to_its_time(video, monkeypatch):
     assert similarity.argmax(axis=1).tolist() == (found.time_s >= 5).tolist()
 
 
+def test_a_picture_that_stands_still_is_embedded_once(video, monkeypatch):
+    (_, cat), *_, (_, rocket) = sample(probe(video))
+    pictures = [cat, cat.copy(), rocket, rocket.copy(), rocket.copy(), cat]
+    clip, counts = load_clip(), []
+    embed = clip.embed_images
+    expected = embed(np.stack(pictures))
+    monkeypatch.setattr(clip, "embed_images", lambda images: counts.append(len(images)) or embed(images))
+    found = embed_video(probe(video), frames=enumerate(pictures))
+    np.testing.assert_allclose(found.vectors, expected, atol=1e-3)
+    assert sum(counts) == 3
+
+
 def test_a_second_run_needs_neither_the_model_nor_a_pass_over_the_file(video, monkeypatch):
     assert duration_s(probe(video)) == pytest.approx(10)
     first = embed_video(probe(video))

@@ -12,12 +12,11 @@ from torch import nn
 from textlapse.evaluate.following import FRAMES_PER_S
 from textlapse.extract.clip import WIDTH
 from textlapse.extract.embeddings import Embeddings
-from textlapse.intervals import Span
+from textlapse.intervals import Span, nearest_sample
 from textlapse.learn.agent import perceptron
 from textlapse.learn.fitting import Curve, Session, descend, fit
 from textlapse.learn.settings import Schedule
 from textlapse.learn.vdan import Standardise
-from textlapse.pace.agent.walk import nearest_samples
 from textlapse.relevance import Floats
 
 Labelled = tuple[Embeddings, Sequence[Span]]
@@ -108,6 +107,5 @@ def train_ffnet(
 
 
 def _samples(embeddings: Embeddings) -> np.ndarray:
-    return nearest_samples(
-        embeddings.time_s * FRAMES_PER_S, max(round(embeddings.duration_s * FRAMES_PER_S), 1)
-    )
+    frames = np.arange(max(round(embeddings.duration_s * FRAMES_PER_S), 1), dtype=float)
+    return nearest_sample(embeddings.time_s * FRAMES_PER_S, frames)

@@ -32,6 +32,11 @@ class Extractor:
     settings: Mapping[str, object] = field(default_factory=dict)
     """JSON values."""
 
+    def entry(self, content: str) -> Path:
+        """Where in a cache the features go of the video whose digest is `content`."""
+        recipe = digest_of_json([self.version, dict(self.settings)])[:16]
+        return Path(self.name, f"{content}-{recipe}.parquet")
+
 
 def cached(
     video: Path, extractor: Extractor, compute: Callable[[], Features], *, root: Path | None = None
@@ -70,8 +75,7 @@ def kept(entry: Path, compute: Callable[[], Features], *, required: bool = False
 
 
 def entry_path(video: Path, extractor: Extractor, *, root: Path | None = None) -> Path:
-    recipe = digest_of_json([extractor.version, dict(extractor.settings)])[:16]
-    return (root or features_folder()) / extractor.name / f"{content_digest(video)}-{recipe}.parquet"
+    return (root or features_folder()) / extractor.entry(content_digest(video))
 
 
 def content_digest(video: Path) -> str:

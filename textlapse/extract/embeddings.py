@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 
 from textlapse import progress
 from textlapse.extract import cache
-from textlapse.extract.clip import MODEL, SIDE_PX, Images, Vectors, load_clip
+from textlapse.extract.clip import MODEL, SIDE_PX, Clip, Images, Vectors, load_clip
 from textlapse.video import Source, sample_frames
+from textlapse.video.index import NEAR_S
 
 Sample = tuple[float, Images]
 
 # The whole frame is squeezed into the square: a centre crop would lose 44% of a wide one.
-_SAMPLING: dict[str, Any] = {"every_s": 1.0, "max_gap_s": 2.2, "size": (SIDE_PX, SIDE_PX)}
+_SAMPLING: dict[str, Any] = {"every_s": 1.0, "max_gap_s": NEAR_S, "size": (SIDE_PX, SIDE_PX)}
 EXTRACTOR = cache.Extractor("embeddings", version=1, settings={"model": MODEL.name, **_SAMPLING})
 # No more than `sample_frames` decodes ahead, so that decoding goes on while the model runs.
 _BATCH = 48
@@ -30,6 +31,10 @@ class Embeddings:
     time_s: NDArray[np.float64]
     """When each picture was shown: rising, and not always evenly spaced."""
     vectors: Vectors
+
+    @classmethod
+    def of(cls, features: cache.Features) -> Self:
+        return cls(features.facts["duration_s"], features.columns["time_s"], features.columns["vector"])
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -51,8 +56,9 @@ def embed_video(
 
     `frames` saves decoding, and must be what `sample(source)` gives. It is read only on a miss.
     """
-    features = cache.cached(source.path, EXTRACTOR, lambda: _embed(source, device, frames), root=root)
-    return Embeddings(features.facts["duration_s"], features.columns["time_s"], features.columns["vector"])
+    return Embeddings.of(
+        cache.cached(source.path, EXTRACTOR, lambda: _embed(source, device, frames), root=root)
+    )
 
 
 def duration_s(source: Source) -> float:
@@ -70,9 +76,15 @@ def _embed(source: Source, device: str, frames: Iterable[Sample] | None) -> cach
     with closing(samples), progress.bar("Analyse", source.duration_s) as report:
         while batch := list(islice(samples, _BATCH)):
             time_s += [at_s for at_s, _ in batch]
-            vectors.append(clip.embed_images(np.stack([picture for _, picture in batch])))
+            vectors.append(_embed_changes(clip, [picture for _, picture in batch]))
             report(time_s[-1])
     return cache.Features(
         {"time_s": np.array(time_s, np.float64), "vector": np.concatenate(vectors)},
         {"duration_s": source.duration_s},
     )
+
+
+def _embed_changes(clip: Clip, pictures: Sequence[Images]) -> Vectors:
+    """A slide or a screen that stands still is embedded once."""
+    changed = np.array([True, *(not np.array_equal(*pair) for pair in pairwise(pictures))])
+    return clip.embed_images(np.stack(pictures)[changed]).take(np.cumsum(changed) - 1, axis=0)

@@ -78,7 +78,10 @@ class Walk:
         courses = [episode.course for episode in episodes]
         rows = np.cumsum([0, *(len(course.at) for course in courses)])
         self._sample = np.concatenate(
-            [nearest_samples(c.at, c.frames + 1) + row for c, row in zip(courses, rows, strict=False)]
+            [
+                nearest_sample(c.at, np.arange(c.frames + 1.0)) + row
+                for c, row in zip(courses, rows, strict=False)
+            ]
         )
         self._vectors = np.concatenate([course.vectors for course in courses])
 
@@ -152,8 +155,3 @@ def _running_sums(episode: Episode) -> Floats:
         np.pad(np.stack([score, density - least]) * grid.widths_s * FPS, [(0, 0), (1, 0)]), axis=1
     )
     return np.stack([np.interp(np.arange(course.frames + 1), FPS * grid.edges_s, row) for row in sums])
-
-
-def nearest_samples(at: Floats, frames: int) -> Ints:
-    """For each frame, the nearest of the samples that lie at the frames `at`."""
-    return nearest_sample(at, np.arange(frames, dtype=float))
