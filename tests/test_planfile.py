@@ -23,7 +23,7 @@ def saved(folder, encoding="utf-8", **changes):
     return path
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_version_1_opens_however_an_editor_saved_it(tmp_path, encoding):
     plan = read_plan(saved(tmp_path, encoding, my_own_note="ignored"))
     assert plan.sources == (tmp_path / "pie.mp4",)
@@ -31,6 +31,43 @@ def test_version_1_opens_however_an_editor_saved_it(tmp_path, encoding):
     assert plan.steps == (Step("Sauté the leeks.", True, ((50, 55),)),)
     assert plan.relevance.score == (0.25, 0.5)
     assert plan.length_s == 4
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("2.5}]", "2.5,},]"),
+        ('"segments"', '// Slower at the end.\n/* {"start": 0}, */ "segments"'),
+        ('"speed": 2.5', '"speed": "2.5"'),
+        ('"version": 1', '"version": "1"'),
+    ],
+)
+def test_a_plan_edited_by_hand_is_the_same_plan(tmp_path, old, new):
+    assert old in json.dumps(VERSION_1)
+    (tmp_path / "edited.json").write_text(json.dumps(VERSION_1).replace(old, new))
+    assert read_plan(tmp_path / "edited.json") == read_plan(saved(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("20}, {", "20, ", '"start" is given twice'),
+        ("20}, {", "20} {", """"speed": 20} {"start".*Expecting ','"""),
+        ('"end": 40', "\u201cend\u201d: 40", "quotes must be straight"),
+        ('"end": 40', '"end": 0:40', "times in seconds"),
+        ("pie.mp4", r"clips\pie.mp4", "in place of each backslash"),
+        ("pie.mp4", r"clips\tart.mp4", "in place of each backslash"),
+    ],
+)
+def test_a_slip_of_the_hand_is_named(tmp_path, old, new, message):
+    (tmp_path / "plan.json").write_text(json.dumps(VERSION_1).replace(old, new), "utf-8")
+    with pytest.raises(InputError, match=message):
+        read_plan(tmp_path / "plan.json")
+
+
+def test_what_only_looks_like_a_comment_stays(tmp_path):
+    text = 'Mix 1//2 cup, /* "well" */,]'
+    assert read_plan(saved(tmp_path, steps=[{"text": text, "found": False}])).steps[0].text == text
 
 
 def test_times_map_both_ways_across_a_cut(tmp_path):
@@ -97,8 +134,8 @@ def test_a_malformed_plan_is_refused_with_the_place(tmp_path, changes, message):
         read_plan(saved(tmp_path, **changes))
 
 
-@pytest.mark.parametrize("content", [b"", b'{"version": 1,}', b"\0\0\0 ftypisom\xff", b"[" * 9999, b"[1]"])
+@pytest.mark.parametrize("content", [b"", b'{"version": 1', b"\0\0\0 ftypisom\xff", b"[" * 9999, b"[1]"])
 def test_another_kind_of_file_is_refused(tmp_path, content):
     (tmp_path / "plan.json").write_bytes(content)
-    with pytest.raises(InputError, match=r"not valid JSON|not a plan"):
+    with pytest.raises(InputError, match=r"not valid JSON|not a plan|not plain text"):
         read_plan(tmp_path / "plan.json")

@@ -4,20 +4,28 @@ import json
 import math
 import os
 import re
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
+import jsonc
 import msgspec
 
 from textlapse.errors import InputError
 from textlapse.files import atomic
 from textlapse.outputs import check_output
-from textlapse.plans import SHORTEST_RESULT_S, Plan
+from textlapse.plans import SHORTEST_RESULT_S, Plan, Segment, Step
+from textlapse.text.decoding import read_text
 
 VERSION = 1
 _LARGEST_BYTES = 256 * 2**20
 _ONE_A_LINE = ("segments", "steps", "subtitles")
+_KEYS = {field.name for record in (Plan, Segment, Step) for field in fields(record)}
+_HINTS = (
+    (r"[\u2018\u2019\u201c-\u201e']", 'quotes must be straight and double, like "these"'),
+    (r"\\", "write a path with / in place of each backslash"),
+    (r":\d", "write times in seconds"),
+)
 
 
 def write_plan(plan: Plan, path: str | os.PathLike[str]) -> None:
@@ -37,22 +45,21 @@ def write_plan(plan: Plan, path: str | os.PathLike[str]) -> None:
 def read_plan(path: str | os.PathLike[str]) -> Plan:
     """Read and validate a plan. Keys that this release does not know are ignored."""
     path = Path(path)
+    text = read_text(path, _LARGEST_BYTES)
     try:
-        with path.open("rb") as file:
-            document = json.loads(file.read(_LARGEST_BYTES))
-    except OSError as error:
-        raise InputError(f"Cannot read the plan {path}: {error.strerror}. Check its path.") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"{path} is not valid JSON ({error}). Correct it, or make a plan with `textlapse plan`."
-        ) from error
-    try:
+        document = _parsed(text)
         _check_version(document)
-        plan = msgspec.convert(document, Plan, dec_hook=lambda _, name: Path(name))
+        plan = msgspec.convert(document, Plan, strict=False, dec_hook=lambda _, name: Path(name))
         check_plan(plan)
     except (msgspec.ValidationError, InputError) as error:
         raise InputError(f"{path}: {str(error).rstrip('.')}. Correct it, or make the plan again.") from error
-    return replace(plan, sources=tuple(path.absolute().parent / source for source in plan.sources))
+    sources = tuple(path.absolute().parent / source for source in plan.sources)
+    # "clips\new.mp4" is valid JSON, with a line end in it.
+    if misread := next((s for s in sources if re.search(r"[\b\f\n\r\t]", str(s)) and not s.exists()), None):
+        raise InputError(
+            f"{path}: there is no {str(misread)!r}. Write a path with / in place of each backslash."
+        )
+    return replace(plan, sources=sources)
 
 
 def check_plan(plan: Plan) -> None:
@@ -89,10 +96,34 @@ def check_plan(plan: Plan) -> None:
         raise InputError("The relevance has different numbers of times and scores.")
 
 
+def _parsed(text: str) -> Any:
+    try:
+        return jsonc.loads(text, object_pairs_hook=_each_key_once)
+    except json.JSONDecodeError as error:
+        # Comments are gone from the parser's text, so its line numbers are not the file's.
+        near = " ".join(error.doc[max(error.pos - 40, 0) : error.pos + 20].split())
+        hint = next((hint for signs, hint in _HINTS if re.match(signs, error.doc[error.pos :])), error.msg)
+        raise InputError(f"This is not valid JSON near `{near}`: {hint}") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"This is not valid JSON: {error}") from error
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Two segments with no braces between them would be read as the second alone."""
+    entry: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in _KEYS and key in entry and entry[key] != value:
+            raise InputError(
+                f'"{key}" is given twice in one pair of braces: {entry[key]!r:.40}, {value!r:.40}'
+            )
+        entry[key] = value
+    return entry
+
+
 def _check_version(document: Any) -> None:
     if not isinstance(document, dict) or "version" not in document:
         raise InputError('This is not a plan: it has no "version".')
-    if document["version"] != VERSION:
+    if document["version"] not in (VERSION, str(VERSION)):
         raise InputError(
             f"The plan has version {document['version']!r}, and this textlapse reads version {VERSION}. "
             "A newer plan needs a newer textlapse."

@@ -94,6 +94,13 @@ def found(*videos):
         SRT.replace(",500", ".500").encode(),
         SRT.replace("quick.", "quick.\0").encode(),
         SRT.replace("Salt", '{\\an8}<font color="red"><b>Salt</b></font>').encode(),
+        SRT.replace(",500", ",5").replace("00:00:0", "0:").encode(),
+        SRT.replace(",500", ":500").encode(),
+        *(SRT.replace("02,000 --> ", f"02,000{arrow}").encode() for arrow in (" -> ", "\xa0\u2014>\xa0")),
+        SRT.replace("\n2\n", "\n\ufeff1\n").encode(),
+        f"{SRT}\n3\n00:00:04,000 --> 00:00:05,000\n [BLANK_AUDIO]\n".encode(),
+        f"WEBVTT\n\n{SRT.replace(',500', '.500')}".encode(),
+        f"0:00:00.500,0:00:01.500\n{SAID[0].text}\n\n0:00:02.000,0:00:03.250\n{SAID[1].text}\n".encode(),
         VTT.encode("utf-8-sig"),
         ASS.encode(),
     ],
@@ -139,7 +146,7 @@ def test_overlapping_lines_take_turns(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "ending", [".srt", ".SRT", ".en.vtt", ".en-US.srt", ".eng.sdh.ass", ".mp4.srt", "_en.srt"]
+    "ending", [".srt", ".SRT", ".en.vtt", ".en-US.srt", ".eng.sdh.ass", ".mp4.srt", "_en.srt", ".sbv"]
 )
 def test_a_file_beside_the_video_is_found_and_named(video, ending, caplog):
     caplog.set_level(logging.INFO)
@@ -169,6 +176,12 @@ def test_an_unreadable_file_is_passed_over(video, content, caplog):
     video.with_suffix(".srt").write_text(SRT, "utf-8")
     assert found(video) == SAID
     assert "unreadable" in caplog.text
+
+
+def test_subtitles_on_an_editors_timecode_are_passed_over_with_the_cause(video, caplog):
+    video.with_suffix(".srt").write_text(SRT.replace("00:00:0", "01:00:0"), "utf-8")
+    assert found(video) == []
+    assert "starts at 1:00:00.5, after the video ends" in caplog.text
 
 
 def test_a_drones_position_is_not_taken_for_speech(video):

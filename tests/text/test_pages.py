@@ -1,4 +1,5 @@
 import json
+import plistlib
 from email.message import EmailMessage
 
 import pytest
@@ -119,6 +120,18 @@ def test_a_page_saved_as_a_single_file(tmp_path):
     message.add_related(f"<html><ol>{ITEMS}</ol></html>", subtype="html", cte="quoted-printable")
     (tmp_path / "page.mhtml").write_bytes(message.as_bytes())
     assert read_steps(tmp_path / "page.mhtml") == STEPS
+
+
+def test_a_page_saved_by_safari(tmp_path):
+    archive = {"WebMainResource": {"WebResourceData": f"<html><ol>{ITEMS}</ol></html>".encode()}}
+    (tmp_path / "page.webarchive").write_bytes(plistlib.dumps(archive, fmt=plistlib.FMT_BINARY))
+    assert read_steps(tmp_path / "page.webarchive") == STEPS
+
+
+@pytest.mark.parametrize("frame", ["{}", "//<![CDATA[\n{};\n//]]>", "<!-- {} -->"])
+def test_json_ld_with_trailing_commas_and_comments(read, frame):
+    data = json.dumps(recipe([A, B, C])).replace("]}", ", ], // The end.\n}")
+    assert read(f'<script type="application/ld+json">{frame.format(data)}</script><p>My life.</p>') == STEPS
 
 
 def test_json_ld_alone(tmp_path):

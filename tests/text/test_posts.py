@@ -81,6 +81,11 @@ PAGES = [
         ("posts.txt", f"text\tcreated_at\n{OLD}\t1/13/20 9:00 AM\n{NEW}\t1/13/20 1:00 PM\n"),
         ("posts.csv", f'text,is_retweet,visibility\n{NEW},FALSE,\ncats,TRUE,\n{SECRET},,direct\n"{OLD}"\n'),
         ("posts.csv", f'17,{NEW},ann\n18,"{OLD}",ann\n'),
+        ("posts.csv", f"text;is_retweet\n{NEW};FALSCH\ncats;WAHR\n{OLD};FALSCH\n"),
+        ("posts.csv", f'text,retweet\n{NEW},12\n"{OLD}",0\n'),
+        ("posts.csv", f'id,content\n1,<p>{NEW}</p>\n2,"{OLD.replace("&", "&amp;")}"\n'),
+        ("posts.csv", f'title,url,body\n{NEW},https://r.example,\nDog,,"{OLD}"\n'),
+        ("posts.json", json.dumps([NEW, OLD])),
         ("posts.csv", f"id,text\n1,{NEW}\n2,{OLD}\n"),
         ("posts.csv", f"text\n{NEW}\n{OLD}\n"),
         ("posts.csv", f"{NEW}\n{OLD}\n"),
@@ -92,6 +97,12 @@ PAGES = [
 def test_every_form_gives_the_same_posts(tmp_path, name, text, encoding, line_end):
     (tmp_path / name).write_text(text, encoding, newline=line_end)
     assert read_posts(tmp_path / name) == [NEW, OLD]
+
+
+def test_a_post_with_a_columns_name_in_it_is_no_header(tmp_path):
+    posts = ["Like, comment, and share", OLD, NEW]
+    (tmp_path / "posts.txt").write_text("\n".join(posts), "utf-8")
+    assert read_posts(tmp_path / "posts.txt") == posts
 
 
 def test_an_x_archive_is_read_without_opening_its_direct_messages(tmp_path):
@@ -131,6 +142,9 @@ def test_mastodon_archives(tmp_path):
         ("posts.json", json.dumps({"other": SECRET}), "another form"),
         ("posts.csv", f"recipient_id,text\n7,{SECRET}\n", "no posts"),
         ("posts.txt", f"RT @bo: {SECRET}", "no posts"),
+        ("messages.csv", f"CONVERSATION TITLE,RECIPIENT PROFILE URLS,CONTENT\n,u,{SECRET}\n", "no posts"),
+        ("posts.csv", "date,likes,is_retweet\n2020-01-02,3,false\n", "no posts"),
+        ("Your archive.html", f"<!DOCTYPE html>\n<p>{SECRET}</p>", "a web page"),
         ("posts.txt", "", "no posts"),
         ("posts.zip", f"PK\x03\x04{SECRET}", "damaged"),
         ("repo.car", "".join(map(chr, random.Random(0).randbytes(500))) + SECRET, "binary"),

@@ -4,34 +4,29 @@ import logging
 import mimetypes
 import os
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from textlapse.clock import format_time
 from textlapse.errors import InputError
 from textlapse.extract.cache import Extractor
 from textlapse.extract.cues import cached_cues
 from textlapse.extract.embeddings import duration_s
 from textlapse.text.cues import is_telemetry, tidy
-from textlapse.text.decoding import encoding_of, opened
+from textlapse.text.decoding import read_text
+from textlapse.text.markup import folded_name
 from textlapse.transcript import Cue, other_language, within
 from textlapse.video import Source
 from textlapse.video.subtitles import parse_subtitles, read_track
 
 log = logging.getLogger(__name__)
 
-SUFFIXES = (".srt", ".vtt", ".ass", ".ssa")
+SUFFIXES = (".srt", ".vtt", ".ass", ".ssa", ".sbv")
 # What players and downloaders put between the name and the suffix: "en", "pt-BR", "English", "eng.sdh".
 _TAGS = re.compile(r"(\.[a-z]{2,}([-_][a-z0-9]+)*)*|[-_ ]\(?(en|eng|english)(-[a-z]+)?\)?")
 _LARGEST_BYTES = 32 * 2**20
-# Unicode, and the code pages in which Windows saves subtitles around the world.
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
-    *("gb18030", "big5"),
-)
 
 
 def find_subtitles(recording: Sequence[Source]) -> tuple[Cue, ...]:
@@ -44,11 +39,8 @@ def find_subtitles(recording: Sequence[Source]) -> tuple[Cue, ...]:
 
 
 def read_subtitles(path: Path) -> list[Cue]:
-    """A SubRip, WebVTT or ASS file, with each line once."""
-    with opened(path) as file:
-        data = file.read(_LARGEST_BYTES)
-    text = re.sub(r"\r+\n?", "\n", data.decode(encoding_of(data, _ENCODINGS) or "utf-8", "replace"))
-    if cues := tidy(parse_subtitles(text, str(path))):
+    """A SubRip, WebVTT, SBV or ASS file, with each line once."""
+    if cues := tidy(parse_subtitles(read_text(path, _LARGEST_BYTES), str(path))):
         return cues
     raise InputError(f"{path} has no timed lines. Save it again as SubRip (.srt).")
 
@@ -63,6 +55,12 @@ def _choose(source: Source) -> list[Cue]:
             continue
         if is_telemetry(cues):
             log.info("Passing over %s, which holds a camera's readings rather than speech.", name)
+        elif cues and cues[0].start >= duration_s(source):
+            log.warning(
+                "Passing over %s, which starts at %s, after the video ends. An editor's timeline may start "
+                "at one hour: export the subtitles timed from zero.",
+                *(name, format_time(cues[0].start)),
+            )
         elif cues and other_language(cues):
             usable.append((name, cues))
         elif cues:
@@ -75,7 +73,7 @@ def _choose(source: Source) -> list[Cue]:
 
 
 def _candidates(source: Source) -> Iterator[tuple[str, Callable[[], list[Cue]]]]:
-    for path in _files_beside(source.path):
+    for path in files_beside(source.path):
         yield str(path), partial(read_subtitles, path)
     for stream_index in source.subtitle_streams:
         yield f"stream {stream_index} of {source.path}", partial(_track, source, stream_index)
@@ -87,13 +85,13 @@ def _track(source: Source, stream_index: int) -> list[Cue]:
     return cached_cues(source.path, extractor, lambda: tidy(read_track(source, stream_index)))
 
 
-def _files_beside(video: Path) -> list[Path]:
+def files_beside(video: Path) -> list[Path]:
     """The likeliest first. Forced subtitles translate only a few lines, so they come last."""
-    stem = _folded(video.stem)
+    stem = folded_name(video.stem)
     alike: dict[str, list[str]] = {}
     with suppress(OSError), os.scandir(video.parent) as entries:
         for entry in entries:
-            if (name := _folded(entry.name)).startswith(stem) and entry.is_file():
+            if (name := folded_name(entry.name)).startswith(stem) and entry.is_file():
                 tags = name[len(stem) :].rpartition(".")[0].removeprefix(video.suffix.lower())
                 alike.setdefault(tags, []).append(entry.name)
     ranked = [
@@ -109,7 +107,3 @@ def _files_beside(video: Path) -> list[Path]:
 
 def _is_video(name: str) -> bool:
     return (mimetypes.guess_type(name)[0] or "").startswith("video/")
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()

@@ -22,7 +22,7 @@ class Block:
     kind: Kind
     text: str
     indent: float = 0
-    """In columns. A lettered item counts half a column more, to sit inside a numbered one."""
+    """In columns. An item marked "a)" or the like counts half a column more, to sit inside another."""
     level: int = 0
     """Of a heading, from 1. A numbered block has one if it was written as a heading."""
     follows_gap: bool = True

@@ -8,8 +8,11 @@ from itertools import groupby, pairwise
 from textlapse.text.markup import TERMINAL_ESCAPE
 from textlapse.transcript import Cue
 
-# Marks that FFmpeg leaves in SubRip files which were converted from WebVTT, and a terminal's codes.
-_MARK = re.compile(rf"</?c(?:\.[\w.]+)?>|<\d\d:[\d:.,]+>|{TERMINAL_ESCAPE}|[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+# Marks that FFmpeg leaves in SubRip files which were converted from WebVTT, whisper.cpp's word for silence,
+# and a terminal's codes.
+_MARK = re.compile(
+    rf"</?c(?:\.[\w.]+)?>|<\d\d:[\d:.,]+>|\[BLANK_AUDIO\]|{TERMINAL_ESCAPE}|[\x00-\x08\x0e-\x1f\x7f-\x9f]"
+)
 _TOUCHING_S = 0.05
 _DIGITS_IN_READINGS = 0.25
 

@@ -1,4 +1,4 @@
-"""Turning a file into text."""
+"""Turning a user's file into text. Every reader does so here."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,9 +10,10 @@ from textlapse.errors import InputError
 from textlapse.text.markup import TERMINAL_ESCAPE
 
 # Among all code pages, a few accents in English are too little to go on: "½" comes out as Polish.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-# Word processors' formats that can consist of printable characters alone.
-_DOCUMENT_STARTS = {"%PDF-": "a PDF file", "{\\rtf": "an RTF file"}
+# Even Mac Roman is one too many, since it turns Windows' "Zoë" into "ZoÎ".
+WESTERN = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# For what may be in any language, as subtitles and the names of files may.
+_WORLDWIDE = (*WESTERN, *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))), "gb18030", "big5")
 
 
 @contextmanager
@@ -28,21 +29,20 @@ def opened(path: Path) -> Iterator[BufferedReader]:
         ) from None
 
 
-def encoding_of(data: bytes, among: Sequence[str]) -> str | None:
-    """None for a binary file."""
+def read_text(path: Path, largest_bytes: int = -1) -> str:
+    with opened(path) as file:
+        return decode(file.read(largest_bytes), path)
+
+
+def decode(data: bytes, path: Path, encodings: Sequence[str] = _WORLDWIDE) -> str:
+    """The text in `data`, without terminal codes or DOS's end mark, and with newlines for line ends."""
     import chardet
 
-    # A few control bytes pass for a binary file: a terminal's colours, or the mark that DOS ends a file with.
-    plain = re.sub(TERMINAL_ESCAPE.encode(), b"", data).removesuffix(b"\x1a")
-    return chardet.detect(plain, include_encodings=among, max_bytes=len(data) + 1)["encoding"]
-
-
-def decode(data: bytes, name: str) -> str:
-    """The text in `data`, with every kind of line end as a newline. `name` is for messages."""
-    encoding = encoding_of(data, _ENCODINGS)
-    text = data.decode(encoding or "ascii", "replace")
-    kind = next((kind for start, kind in _DOCUMENT_STARTS.items() if text.startswith(start)), None)
-    if kind or not encoding:
-        kind = kind or "a Word document or another binary file"
-        raise InputError(f"{name!r} is {kind}, not text. Save its words as plain text (UTF-8) and use that.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    data = re.sub(TERMINAL_ESCAPE.encode(), b"", data).removesuffix(b"\x1a")
+    encoding = chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1)["encoding"]
+    if not encoding or data.startswith((b"{\\rtf", b"bplist00")):
+        raise InputError(
+            f"{str(path)!r} is not plain text, but a PDF, Word, RTF, Excel or other binary file. "
+            "Save it as plain text or CSV (UTF-8), and use that."
+        )
+    return re.sub(r"\r(?:\r?\n)?", "\n", data.decode(encoding, "replace"))

@@ -23,8 +23,8 @@ def tweets(script: str) -> Iterator[Dated]:
     """From `tweets.js`. Only the few fields needed are built, which keeps a large archive quick."""
     data = script.encode()
     array = memoryview(data)[data.find(b"[") : data.rfind(b"]") + 1]
-    for entry in msgspec.json.decode(array, type=list[_Tweet]):
-        tweet = entry.tweet or entry
+    for entry in msgspec.json.decode(array, type=list[_Tweet | str]):
+        tweet = _Tweet(entry) if isinstance(entry, str) else entry.tweet or entry
         if bytes(tweet.retweeted_status) in (b"", b"null"):
             yield tweet.created_at or "", html.unescape(tweet.full_text or tweet.text or "")
 
@@ -50,8 +50,12 @@ def toots(outbox: str) -> Iterator[Dated]:
     for activity in msgspec.json.decode(outbox, type=_Outbox).ordered_items:
         note = activity.object
         if activity.type == "Create" and isinstance(note, _Note) and not _is_direct(activity, note):
-            lines = re.sub(r"<br\b[^<>]*>|</p>", "\n", note.content or "")
-            yield note.published or activity.published or "", html.unescape(re.sub(r"<[^<>]*>", "", lines))
+            yield note.published or activity.published or "", without_html(note.content or "")
+
+
+def without_html(post: str) -> str:
+    lines = re.sub(r"<br\b[^<>]*>|</p>", "\n", post)
+    return html.unescape(re.sub(r"</?[a-z][^<>]*>", "", lines))
 
 
 def _is_direct(*parts: _Note) -> bool:

@@ -1,10 +1,11 @@
 """Reading the layout of plain text or Markdown: its headings, list items and paragraphs."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from itertools import groupby
 
 from textlapse.text.blocks import LABEL_LEVEL, SECTION_LEVEL, Block, Kind
-from textlapse.text.markers import is_lettered, one_item_a_line, without_bullet, without_number
+from textlapse.text.markers import is_inner, one_item_a_line, without_bullet, without_number
 from textlapse.text.wording import (
     LINKING_WORDS,
     Section,
@@ -22,7 +23,7 @@ def bare_lines(text: str) -> list[str]:
 
     Nothing in such a text is a heading or a wrapped line, whatever its words suggest.
     """
-    runs = list(_runs(text.splitlines()))
+    runs = _runs(text.splitlines())
     lines = [line.strip() for run in runs for line in run]
     is_even = len(lines) > 1 and len(runs) in (1, len(lines))
     is_bare = not any(line[0].isupper() or line[-1] in ".,:" or line == "ingredients" for line in lines)
@@ -32,7 +33,7 @@ def bare_lines(text: str) -> list[str]:
 def blocks_of(text: str, clean: Callable[[str], str]) -> list[Block]:
     """The blocks of a text. `clean` takes the markup out of a line."""
     found: list[Block] = []
-    runs = list(_runs(one_item_a_line(_content_lines(text))))
+    runs = _runs(one_item_a_line(_content_lines(text)))
     for run in runs:
         for index, block in enumerate(_run_blocks(run, clean, among_others=len(runs) > 1)):
             block.text, block.follows_gap = clean(block.text), index == 0
@@ -48,6 +49,8 @@ def _content_lines(text: str) -> list[str]:
     # A text that is all one fence was copied with its frame.
     whole = re.fullmatch(fence, text.strip(), flags=re.S | re.M)
     text = whole[2] if whole and whole[1] not in whole[2] else re.sub(fence, "", text, flags=re.S | re.M)
+    # Google Docs escapes the numbers that were typed by hand.
+    text = re.sub(r"(?m)^([ \t]*\d+)\\([.)])", r"\1\2", _without_footnotes(text))
     lines = [line.rstrip().removesuffix("\\") for line in text.splitlines()]
     if all(line.lstrip().startswith(">") for line in lines if line):
         lines = [line.lstrip(" >") for line in lines]
@@ -63,15 +66,17 @@ def _content_lines(text: str) -> list[str]:
     return lines
 
 
-def _runs(lines: list[str]) -> Iterator[list[str]]:
+def _without_footnotes(text: str) -> str:
+    """Exports put "[1]" or "[a]" after a word, and the footnote or comment on a line that starts so."""
+    mark = r"(?<=[^\s\]])\[(\d{1,3}|[a-z])\](?![(\[])"
+    note = r"(?m)^\[(\d{1,3}|[a-z])\](?!:).*"
+    both = set(re.findall(mark, text)) & set(re.findall(note, text))
+    return re.sub(f"{note}|{mark}", lambda match: "" if (match[1] or match[2]) in both else match[0], text)
+
+
+def _runs(lines: list[str]) -> list[list[str]]:
     """The stretches between blank lines."""
-    run: list[str] = []
-    for line in [*lines, ""]:
-        if line.strip():
-            run.append(line)
-        elif run:
-            yield run
-            run = []
+    return [list(run) for is_filled, run in groupby(lines, lambda line: bool(line.strip())) if is_filled]
 
 
 def _run_blocks(run: list[str], clean: Callable[[str], str], *, among_others: bool) -> list[Block]:
@@ -95,7 +100,7 @@ def _run_blocks(run: list[str], clean: Callable[[str], str], *, among_others: bo
             block = _labelled(text, clean)
         if block is not None:
             end_prose()
-            block.indent = _indent(line) + is_lettered(text) / 2
+            block.indent = _indent(line) + is_inner(text) / 2
             found.append(block)
             if block.kind is Kind.HEADING and block.level >= SECTION_LEVEL and (rest := _after_label(text)):
                 prose.append(rest)

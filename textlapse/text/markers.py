@@ -10,11 +10,16 @@ _NUMBER = re.compile(
     rf"(?: ?(?:[.:)]|{_DASH})+|$|\s+(?![a-z]))"
     r"|\d{1,2}(?:\.\d{1,2})+(?:\.\s|\s+(?=[A-Z][a-z]+ [a-z]))"
     rf"|[#(\[]?\d{{1,4}}[a-z]?(?:\.?[)\]]|\.{_DASH}|[.:](?![\d.])| ?{_DASH}\s(?!\d))"
+    # A video's chapters, as its description lists them.
+    rf"|[(\[]?(?:\d\d?:)?\d\d?:\d\d[)\]]?(?: {_DASH})?\s+(?=[A-Z][a-z])"
     r"|#\d{1,3}\s|\d{1,4}(?:\t|$)|\d{1,2}\ufe0f?\u20e3|[\u2460-\u2473\u2776-\u2793]"
 )
 _LETTER = re.compile(r"\(?(?:[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})[.)]\s")
+# Word's plain text has letters and question marks where the document had a symbol font's bullets.
+_INNER_BULLET = r"o\t|[o§] +(?=[A-Z])|§\t"
 _BULLET = re.compile(
-    r"(?:[-*+\u2013\u2014]\s+)?\[[ xX]?\]\s|[-*+\u2013\u2014]\s|-(?=[A-Za-z])|-?->|=>|o\t"
+    r"(?:[-*+\u2013\u2014]\s+)?\[[ xX]?\]\s|[-*+\u2013\u2014]\s|-(?=[A-Za-z])|-?->|=>"
+    rf"|{_INNER_BULLET}|[?Øü]\s+(?=\w)"
     r"|[•·‣\u2043∙→⇒\u25a0-\u25ff☐☑★✅✓✔➔➡➢➤👉🔸🔹]\ufe0f?"
 )
 _INLINE_NUMBER = re.compile(r"(?:^|(?<=[\s.;,]))(?:(?i:step) (\d+) ?[.:)-]|\(?(\d+)\)|(\d+)\.(?!\d))")
@@ -37,8 +42,9 @@ def without_bullet(line: str) -> str | None:
     return line[match.end() :].strip() if match else None
 
 
-def is_lettered(line: str) -> bool:
-    return bool(_LETTER.match(line))
+def is_inner(line: str) -> bool:
+    """Whether a line's marker is one that lists use inside other lists."""
+    return bool(_LETTER.match(line) or re.match(_INNER_BULLET, line))
 
 
 def one_item_a_line(lines: list[str]) -> list[str]:

@@ -17,9 +17,16 @@ _INVISIBLE = (
     r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u061c\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069"
     r"\ud800-\udfff\ue000-\uf8ff\ufeff\ufffc-\uffff]"
 )
+# Other spaces, ligatures, and the wide letters and digits of East Asian keyboards.
+_LOOK_ALIKES = r"[\xa0\u2000-\u200a\u202f\u205f\u3000\ufb00-\ufb06\uff01-\uff5e]"
 _TAGS = (
     "a|abbr|b|br|center|code|details|div|em|font|i|img|kbd|li|mark|ol|p|small|span|strong|su[bp]|summary|u|ul"
 )
+
+
+def is_page(text: str) -> bool:
+    """Whether a text starts as a web page does."""
+    return bool(re.match(r"(?is)\s*(?:<(?:!--|\?xml)[^>]*>\s*)*<(?:!doctype )?html", text))
 
 
 def visible(text: str) -> str:
@@ -27,7 +34,13 @@ def visible(text: str) -> str:
     text = re.sub(TERMINAL_ESCAPE, "", text)
     # Word writes its bullets as these two private characters.
     text = re.sub("[\uf0b7\uf0a7]", "•", text)
+    text = re.sub(_LOOK_ALIKES, lambda match: unicodedata.normalize("NFKC", match[0]), text)
     return unicodedata.normalize("NFC", re.sub(_INVISIBLE, "", text))
+
+
+def folded_name(name: str) -> str:
+    """A file's name for comparing. macOS stores an accent apart from its letter, and people ignore case."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def one_line(text: str) -> str:

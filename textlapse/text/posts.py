@@ -8,11 +8,12 @@ from pathlib import Path
 import msgspec
 
 from textlapse.errors import InputError
-from textlapse.text import feeds, tables
+from textlapse.text import feeds
 from textlapse.text.archives import post_files
 from textlapse.text.dates import latest_first
-from textlapse.text.decoding import decode
-from textlapse.text.markup import LINK, visible
+from textlapse.text.decoding import WESTERN, decode
+from textlapse.text.markup import LINK, is_page, visible
+from textlapse.text.post_tables import post_table, table_posts
 from textlapse.text.splitting import has_words
 
 _REPOST = re.compile(r"\W*RT:? @")
@@ -28,14 +29,14 @@ _FORMS = (
 def read_posts(path: Path) -> list[str]:
     """The posts in an export, without reposts, links and mentions; latest first where they have dates."""
     try:
-        dated = [post for data in post_files(path) for post in _posts(decode(data, str(path)), path)]
+        dated = [post for data in post_files(path) for post in _posts(decode(data, path, WESTERN), path)]
     except (msgspec.DecodeError, csv.Error, RecursionError):
         # The parser's own message may quote a post.
         raise InputError(f"{str(path)!r} is cut short, damaged or of another form. {_FORMS}") from None
     texts = (dated[index][1] for index in latest_first([date for date, _ in dated]))
     posts = [own for text in texts if not _REPOST.match(text) and has_words(own := own_words(text))]
     if not posts:
-        raise InputError(f"{str(path)!r} has no posts of your own in it. {_FORMS}")
+        raise InputError(f"{str(path)!r} has no posts of your own, or is of another form. {_FORMS}")
     return posts
 
 
@@ -53,10 +54,14 @@ def _posts(text: str, path: Path) -> Iterator[feeds.Dated]:
                 f"{str(path)!r} is another part of an X archive. Give tweets.js or the whole zip."
             )
         return feeds.tweets(text)
-    if re.match(r'\[?\s*\{\s*"|\[\s*\]\s*$', start) or path.suffix.lower() in (".js", ".json"):
+    if re.match(r'(?:\[?\s*\{|\[)\s*"|\[\s*\]\s*$', start) or path.suffix.lower() in (".js", ".json"):
         if '"orderedItems"' in text:
             return feeds.toots(text)
         return feeds.skeets(text) if re.search(r'"feed"\s*:\s*\[', text) else feeds.tweets(text)
-    if path.suffix.lower() in (".csv", ".tsv") or tables.has_header(text):
-        return tables.table_posts(text)
+    if is_page(text):
+        raise InputError(
+            f"{str(path)!r} is a web page, in which posts cannot be told from the rest. {_FORMS}"
+        )
+    if table := post_table(text, is_csv=path.suffix.lower() in (".csv", ".tsv")):
+        return table_posts(table)
     return (("", line) for line in text.splitlines())

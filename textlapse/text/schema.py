@@ -4,8 +4,10 @@ import html
 import json
 import re
 from collections.abc import Iterator
+from functools import reduce
 from typing import Any
 
+import jsonc
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from textlapse.text.blocks import Kind
@@ -18,6 +20,7 @@ from textlapse.text.webpage import as_text
 
 _ROOTS = {"Recipe", "HowTo"}
 _STEP_KEYS = ("recipeInstructions", "step", "steps")
+_LIST_KEYS = ("instructions", "directions", "method")
 
 
 def declared_steps(page: LexborHTMLParser) -> list[str]:
@@ -29,9 +32,12 @@ def declared_steps(page: LexborHTMLParser) -> list[str]:
     return _steps_in([*(_parsed(script.text()) for script in scripts), *items])
 
 
-def json_steps(text: str) -> list[str]:
-    """The steps of a Recipe or HowTo that was saved as JSON-LD alone, as recipe managers export it."""
-    return _steps_in(_parsed(text))
+def json_steps(text: str) -> list[str] | None:
+    """The steps of a Recipe or HowTo saved as JSON-LD, or of a bare list. None if the text is not JSON."""
+    if (data := _parsed(text)) is None:
+        return None
+    lists = (thing[key] for thing in _things(data) for key in (*_STEP_KEYS, *_LIST_KEYS) if thing.get(key))
+    return _steps_in(data) or _steps_in({"@type": "HowTo", "step": next(lists, _listed(data))})
 
 
 def _steps_in(data: object) -> list[str]:
@@ -46,11 +52,16 @@ def _steps_in(data: object) -> list[str]:
     return []
 
 
+class _FirstValue(json.JSONDecoder):
+    def decode(self, s: str, *_: object, **__: object) -> object:
+        return self.raw_decode(s)[0]
+
+
 def _parsed(script: str) -> object:
-    """Sites wrap the data in comments and leave raw line ends in its strings."""
-    start = re.search(r"(?:\[\s*)?\{", script)
+    """Sites wrap the data in comments, and leave raw line ends in its strings and commas after its lists."""
+    start = re.search(r'\{|(?<!CDATA)\[\s*[{"]', script)
     try:
-        return json.JSONDecoder(strict=False).raw_decode(script, start.start() if start else 0)[0]
+        return jsonc.loads(script[start.start() if start else 0 :], cls=_FirstValue, strict=False)
     except ValueError:
         return None
 
@@ -141,8 +152,6 @@ def _steps(markup: str, *, is_alone: bool) -> list[str]:
     found = blocks_of(visible(as_text(page.body)), one_line)
     if is_alone or sum(block.kind is Kind.NUMBERED for block in found) > 1:
         return steps_of(found)
-    step = ""
-    for block in found:
-        step = joined(step, block.text)
+    step = reduce(joined, (block.text for block in found), "")
     is_label = all(block.kind is Kind.HEADING for block in found)
     return [step] if has_words(step) and not is_label else []

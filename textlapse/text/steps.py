@@ -1,6 +1,8 @@
 """A typed text or a file into steps. Parsers are imported when needed, since start-up time counts."""
 
+import csv
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from textlapse import limits
@@ -10,13 +12,17 @@ from textlapse.text.splitting import has_words, sentences
 # A saved page can carry its pictures inside it.
 _MAX_FILE_BYTES = 50_000_000
 _MAX_TEXT_CHARACTERS = 250 * limits.MAX_SENTENCES
+_STEP_COLUMNS = ("instruction", "instructions", "text", "sentence", "description", "directions", "action")
+_ADDRESS = "is a web address, and nothing is fetched. Save the page and give the file."
 _TOO_LONG = f"The text is longer than the limit of {limits.MAX_SENTENCES:,} sentences. Keep only the steps."
 
 
 def read_steps(path: Path) -> tuple[str, ...]:
-    """The steps of a text file, a Markdown file or a saved web page."""
-    from textlapse.text.decoding import decode, opened
+    """The steps of a text file, a Markdown file, a saved web page, or a list as JSON or CSV."""
+    from textlapse.text.decoding import WESTERN, decode, opened
 
+    if path.suffix.lower() in (".url", ".webloc"):
+        raise InputError(f"{str(path)!r} {_ADDRESS}")
     with opened(path) as file:
         data = file.read(_MAX_FILE_BYTES + 1)
     if len(data) > _MAX_FILE_BYTES:
@@ -24,22 +30,12 @@ def read_steps(path: Path) -> tuple[str, ...]:
         raise InputError(
             f"{str(path)!r} is over {size}, too large for a text. Give a file with only the steps."
         )
-    if re.match(rb"(?:[\w-]+:.*\n|[ \t].*\n)*?Content-Type: multipart/related", data[:4096]):
-        data = _archived_page(data)
-    text = decode(data, str(path))
+    text = decode(_unpacked(data), path, WESTERN)
     if not text.strip():
         raise InputError(f"{str(path)!r} is empty. Write a phrase or a list of steps in it.")
-    is_page = path.suffix.lower() in (".html", ".htm", ".xhtml") and "<" in text
-    if path.suffix.lower() not in (".md", ".markdown"):
-        is_page |= text.lstrip().startswith("<") and bool(re.search(r"(?i)</(?:p|li|div|script|body)>", text))
     try:
-        if is_page or re.match(r"(?i)\s*<(?:!doctype )?html", text):
-            return _checked(_page_steps(text))
-        if re.match(r'\s*\[?\s*\{\s*"', text):
-            from textlapse.text.schema import json_steps
-
-            return _checked(json_steps(text))
-        return parse_steps(text)
+        steps = _structured_steps(text, path)
+        return parse_steps(text) if steps is None else _checked(steps)
     except RecursionError:
         raise InputError(
             f"{str(path)!r} is nested too deeply to read. Copy its steps to a text file."
@@ -53,19 +49,70 @@ def parse_steps(text: str) -> tuple[str, ...]:
     if not text.strip():
         raise InputError("The text is empty. Give a phrase or a list of steps.")
     if re.fullmatch(LINK, text.strip()):
-        raise InputError(
-            "The text is a web address, and nothing is fetched. Save the page and give the file."
-        )
+        raise InputError(f"The text {_ADDRESS}")
     return _checked(_text_steps(text, is_markdown=True))
 
 
-def _archived_page(data: bytes) -> bytes:
-    """The page inside what a browser saves as a "single file" (MHTML)."""
+def _unpacked(data: bytes) -> bytes:
+    """The page inside what a browser saves as one file: MHTML, or Safari's web archive. Else `data`."""
+    if data.startswith(b"bplist00"):
+        import plistlib
+
+        with suppress(ValueError, KeyError, TypeError):
+            return bytes(plistlib.loads(data)["WebMainResource"]["WebResourceData"])
+    if not re.match(rb"(?:[\w-]+:.*\n|[ \t].*\n)*?Content-Type: multipart/related", data[:4096]):
+        return data
     import email
 
     pages = (part for part in email.message_from_bytes(data).walk() if part.get_content_type() == "text/html")
     page = next((part.get_payload(decode=True) for part in pages), None)
     return page if isinstance(page, bytes) else b""
+
+
+def _structured_steps(text: str, path: Path) -> list[str] | None:
+    """The steps of a page, JSON or a table. None for plain text and Markdown."""
+    from textlapse.text.markup import is_page
+
+    suffix = path.suffix.lower()
+    is_fragment = text.lstrip().startswith("<") and re.search(r"(?i)</(?:p|li|div|script|body)>", text)
+    if (
+        is_page(text)
+        or (suffix in (".html", ".htm", ".xhtml") and "<" in text)
+        or (is_fragment and suffix not in (".md", ".markdown"))
+    ):
+        return _page_steps(text)
+    if re.match(r'\s*(?:\[?\s*\{|\[)\s*"', text) or suffix in (".json", ".jsonld"):
+        from textlapse.text.schema import json_steps
+
+        if (steps := json_steps(text)) is None:
+            raise InputError(
+                f"{str(path)!r} is not valid JSON. Correct it, or copy its steps to a text file."
+            )
+        return steps
+    if re.search(r"(?m)^[\d:]+:\d\d[.,]\d+ --> \d", text[:1000]):
+        raise InputError(
+            f"{str(path)!r} holds subtitles, not steps. Put it beside the video, under the video's name."
+        )
+    return _table_steps(text, is_csv=suffix in (".csv", ".tsv"))
+
+
+def _table_steps(text: str, *, is_csv: bool) -> list[str] | None:
+    from textlapse.text.markers import without_bullet, without_number
+    from textlapse.text.markup import one_line, visible
+    from textlapse.text.tables import Table
+
+    if len(text) > _MAX_TEXT_CHARACTERS or not (is_csv or "\t" in text.partition("\n")[0]):
+        return None
+    try:
+        table = Table.find(text, (*_STEP_COLUMNS, "step", "steps"))
+        rows = list(table.texts(_STEP_COLUMNS))
+    except csv.Error:
+        return None
+    if not is_csv and not table.is_named((*_STEP_COLUMNS, "step")):
+        return None
+    cells = rows[0][1] if len(rows) == 1 and not table.header else [words for words, _ in rows]
+    lines = (one_line(visible(cell)) for cell in cells)
+    return [without_number(line) or without_bullet(line) or line for line in lines if has_words(line)]
 
 
 def _page_steps(markup: str) -> list[str]:

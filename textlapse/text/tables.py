@@ -1,101 +1,88 @@
-"""The posts in a CSV file, as spreadsheets save it."""
+"""A table as spreadsheets save it: with any usual delimiter, and perhaps a title above its header."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
-from textlapse.text.feeds import Dated
-
-# Names of columns, without case, spaces or punctuation, best first.
-_TEXT = (
-    "fulltext",
-    "tweettext",
-    "posttext",
-    "text",
-    "content",
-    "rawcontent",
-    "tweet",
-    "body",
-    "message",
-    "caption",
-    "post",
-    "posts",
-    "tweets",
-    "status",
-    "comment",
-    "sharecommentary",
-)
-_DATE = ("createdat", "date", "datetime", "timestamp", "published", "created", "posted", "postedat", "time")
-_REPOST = ("isretweet", "isrepost", "isreblog", "retweetedstatusid", "retweet", "repost", "reblog")
-_RECIPIENT = ("recipient", "recipientid", "recipientscreenname")
-_KIND = ("type", "kind", "visibility")
-_OTHERS_KINDS = ("retweet", "repost", "reblog", "boost", "direct", "dm", "directmessage")
-_NO = ("", "0", "false", "no", "n", "na", "nan", "none", "null")
+Row = list[str]
 _DELIMITERS = ",;\t|"
-# A spreadsheet may have a title and notes above its header.
 _HEADER_WITHIN_ROWS = 12
 
 
-def has_header(text: str) -> bool:
-    """Whether the first line names several columns, one of them the posts."""
-    line = text[:2000].partition("\n")[0]
-    return any(
-        len(row) > 1 and _column(row, _TEXT) is not None for d in _DELIMITERS for row in _rows(line, d)
-    )
+@dataclass(frozen=True)
+class Table:
+    text: str
+    delimiter: str
+    header: Row
+    """Empty if no row names a known column."""
+    header_line: int
+
+    @classmethod
+    def find(cls, text: str, names: Collection[str], *, needs_header: bool = False) -> "Table":
+        """The layout in which a row near the top has most of the column `names`."""
+        wanted = set(map(plain_name, names))
+        start = text[:100_000]
+        heads = {d: list(islice(_rows(start, d), _HEADER_WITHIN_ROWS)) for d in _DELIMITERS}
+        lines = start.split("\n")
+        headers = []
+        for delimiter, rows in heads.items():
+            for line, row in rows:
+                known, filled = sum(plain_name(cell) in wanted for cell in row), sum(map(bool, row))
+                # A sentence can have such a name between two commas.
+                is_listed = ", " in lines[line - 1] and 2 * known < filled and len(rows[-1][1]) != len(row)
+                is_sentence = is_listed or any(len(cell.split()) > 5 for cell in row)
+                if known and (needs_header or not is_sentence):
+                    headers.append(((known, filled, -line), cls(text, delimiter, row, line)))
+        if headers:
+            return max(headers, key=lambda header: header[0])[1]
+        return cls(text, max(heads, key=lambda d: min((len(row) for _, row in heads[d]), default=0)), [], 0)
+
+    def rows(self, *, strict: bool = False) -> Iterator[tuple[int, Row]]:
+        """The rows under the header that are not blank, each with the line that it starts on."""
+        rows = _rows(self.text, self.delimiter, strict=strict)
+        return ((line, row) for line, row in rows if line > self.header_line and row != self.header)
+
+    def column(self, names: Sequence[str]) -> int | None:
+        """The first of `names` that the header has."""
+        own = list(map(plain_name, self.header))
+        return next((own.index(name) for name in names if name in own), None)
+
+    def is_named(self, names: Sequence[str]) -> bool:
+        """Whether the text starts with a header of several columns, one of them among `names`."""
+        return self.header_line == 1 and len(self.header) > 1 and self.column(names) is not None
+
+    def texts(self, names: Sequence[str]) -> Iterator[tuple[str, Row]]:
+        """Each row's words, from the column so named or else the wordiest, and all of its cells."""
+        rows = [row for _, row in self.rows()]
+        at, width = self.column(names), len(self.header)
+        if at is None and len({len(row) for row in rows}) == 1 and width != 1:
+            columns = map("\n".join, zip(*rows, strict=True))
+            sizes = [(len(re.findall(r"[^\W\d]+ ", c)), sum(map(str.isalpha, c))) for c in columns]
+            at, width = sizes.index(max(sizes)), len(sizes)
+        for row in rows:
+            cells = row + [""] * (max(width, len(self.header)) - len(row))
+            # In the last column, commas that no quotes protect belong to the words.
+            words = cells[at:] if at is None or at == width - 1 else [cells[at]]
+            yield f"{self.delimiter} ".join(filter(None, words)), cells
 
 
-def table_posts(text: str) -> Iterator[Dated]:
-    delimiter, header, start = _layout(text)
-    rows = list(islice(_rows(text, delimiter), start, None))
-    words = _column(header, _TEXT)
-    if words is None or len(header) == 1:
-        if len({len(row) for row in rows}) > 1 or len(header) == 1:
-            # Commas that no quotes protect belong to the posts.
-            yield from (("", f"{delimiter} ".join(row)) for row in rows)
-            return
-        sizes = [
-            sum(len(re.findall(r"[^\W\d]+ ", cell)) for cell in column) for column in zip(*rows, strict=True)
-        ]
-        words = sizes.index(max(sizes)) if sizes else 0
-    date = _column(header, _DATE)
-    flags = [at for at, name in enumerate(header) if _key(name) in _REPOST + _RECIPIENT]
-    kinds = [at for at, name in enumerate(header) if _key(name) in _KIND]
-    for row in rows:
-        cells = row + [""] * (len(header) - len(row))
-        if all(_key(cells[at]) in _NO for at in flags) and not any(
-            _key(cells[at]) in _OTHERS_KINDS for at in kinds
-        ):
-            is_last = words == len(header) - 1
-            post = f"{delimiter} ".join(filter(None, cells[words:])) if is_last else cells[words]
-            if row != header:
-                yield "" if date is None else cells[date], post
-
-
-def _layout(text: str) -> tuple[str, list[str], int]:
-    """The delimiter, the header if there is one, and the number of rows before the posts."""
-    heads = {d: list(islice(_rows(text[:100_000], d), _HEADER_WITHIN_ROWS)) for d in _DELIMITERS}
-    named = [
-        (delimiter, row, at + 1)
-        for delimiter, rows in heads.items()
-        for at, row in enumerate(rows)
-        if _column(row, _TEXT + _DATE + _RECIPIENT) is not None and all(len(c.split()) <= 5 for c in row)
-    ]
-    if named:
-        return max(named, key=lambda found: (sum(map(bool, found[1])), -found[2]))
-    return max(heads, key=lambda d: min(map(len, heads[d]), default=0)), [], 0
-
-
-def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
-    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    return (row for row in rows if any(cell.strip() for cell in row))
-
-
-def _key(name: str) -> str:
+def plain_name(name: str) -> str:
+    """A column's name without case, spaces, punctuation or a remark in brackets."""
     return re.sub(r"\(.*\)|[\W_]", "", name).lower()
 
 
-def _column(header: list[str], names: tuple[str, ...]) -> int | None:
-    keys = [_key(name) for name in header]
-    return next((keys.index(name) for name in names if name in keys), None)
+def _rows(text: str, delimiter: str, *, strict: bool = False) -> Iterator[tuple[int, Row]]:
+    if strict:
+        text = re.sub(rf'(?m)" +(?=[{delimiter}]|$)', '"', text)
+    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for row in rows:
+            if any(cells := [cell.strip() for cell in row]):
+                yield line, cells
+            line = rows.line_num + 1
+    except csv.Error as error:
+        raise csv.Error(f"line {line}") from error

@@ -22,6 +22,10 @@ from textlapse.video.source import Source
 _FIELDS_BEFORE_TEXT = 8
 _DRAWING = re.compile(r"\{[^{}]*\\p[1-9][^{}]*\}.*?(?=\{[^{}]*\\p0|$)")
 _OVERRIDE = re.compile(r"\\([{}])|\{[^{}]*\}")
+# FFmpeg takes a cue's times in one form only, and any other for the words of the cue above.
+_TIME = r"(?:(\d+):)??(\d\d?):(\d\d?)(?:(?:[.,]|:(?=\d{3}))(\d+))?"
+_TIMING = re.compile(rf"(?m)^[^\S\n]*{_TIME}[^\S\n]*[-\u2013\u2014]+ ?>[^\S\n]*{_TIME}(?=\s|$)")
+_SBV_TIMING = re.compile(r"(?m)^(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)$")
 _WEBVTT_CUE = re.compile(
     r"""^[ \t]*(
         (?:\d+:)?\d+:\d+\.\d+[ \t]*-->.*
@@ -48,8 +52,10 @@ def read_track(source: Source, stream_index: int) -> list[Cue]:
 
 
 def parse_subtitles(text: str, name: str) -> list[Cue]:
-    """The cues of a SubRip, WebVTT or ASS document, as they are stored. `name` is for messages."""
-    text = text.replace("\0", "").lstrip("\ufeff \t\n")
+    """The cues of a SubRip, WebVTT, SBV or ASS document, as they are stored. `name` is for messages."""
+    # Files that were joined have a byte-order mark at each join.
+    text = re.sub("[\0\ufeff]", "", text).lstrip()
+    text = _TIMING.sub(_regular_timing, _SBV_TIMING.sub(r"\1 --> \2", text))
     # Files are often renamed from one of these to another, so the content decides.
     kind = "webvtt" if text.startswith("WEBVTT") else "ass" if "\nDialogue:" in text else "srt"
     if kind == "webvtt":
@@ -60,6 +66,11 @@ def parse_subtitles(text: str, name: str) -> list[Cue]:
             return list(_cues(container, 0, ()))
     except av.FFmpegError:
         raise InputError(f"{name} is damaged. Save it again as SubRip (.srt).") from None
+
+
+def _regular_timing(timing: re.Match[str]) -> str:
+    times = (timing.groups("0")[:4], timing.groups("0")[4:])
+    return " --> ".join(f"{h:0>2}:{m:0>2}:{s:0>2}.{fraction:0<3.3}" for h, m, s, fraction in times)
 
 
 def _cues(container: InputContainer, stream_index: int, stretches: tuple[Stretch, ...]) -> Iterator[Cue]:
