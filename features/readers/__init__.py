@@ -26,7 +26,7 @@ def dataset_folders(root: Path) -> list[Path]:
     if not root.is_dir():
         raise InputError(f"{root} is not a folder. Set corpus.data to the folder that holds the data sets.")
     folders = sorted(path for path in root.iterdir() if path.is_dir() and not path.name.startswith("."))
-    labelled = any(any(root.glob(pattern)) for pattern in (own.LABELS, *LAYOUTS))
+    labelled = own.labels_in(root) or any(any(root.glob(pattern)) for pattern in LAYOUTS)
     return [root] if labelled or not folders else folders
 
 

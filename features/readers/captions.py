@@ -3,7 +3,8 @@
 from collections import defaultdict
 from pathlib import Path
 
-from features.readers.dataset import Dataset, read_json, read_text
+from features.readers.dataset import Dataset, read_json
+from textlapse.text.decoding import read_text
 
 
 def msrvtt(data: Dataset) -> None:

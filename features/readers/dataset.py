@@ -1,7 +1,5 @@
 """A data set as its reader collects it, and the file handling that readers share."""
 
-import csv
-import io
 import json
 import os
 from collections import defaultdict
@@ -11,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from textlapse.errors import InputError
-from textlapse.text.decoding import decode, opened
+from textlapse.text.decoding import read_text
 
 VIDEO_SUFFIXES = frozenset(
     ".3gp .avi .flv .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .mxf .ogv .ts .webm .wmv".split()  # noqa: SIM905
@@ -101,31 +99,5 @@ def walk(folder: Path) -> Iterator[Path]:
             yield from walk(path)
 
 
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-
-
 def read_json(path: Path) -> Any:
     return json.loads(read_text(path))
-
-
-def read_csv(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row that is not blank, with its line number and keyed by the lower-case column names."""
-    with opened(path) as file:
-        text = decode(file.read(), str(path))
-    # Spreadsheets write semicolons in the countries that have a decimal comma.
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    lines = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    names = [name.strip().lower() for name in next(lines, [])]
-    for line in lines:
-        cells = [cell.strip() for cell in line]
-        if any(cells[len(names) :]):
-            raise InputError(
-                f"{path}, line {lines.line_num}: there are more cells than columns. "
-                f"Put double quotes round a text that holds {delimiter!r}."
-            )
-        if any(cells):
-            yield lines.line_num, dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))

@@ -1,15 +1,25 @@
 """A folder of one's own videos, with or without a `labels.csv` of spans."""
 
-import math
 import re
 from pathlib import Path
 
-from features.readers.dataset import VIDEO_SUFFIXES, Dataset, Row, read_csv
+from features.readers.dataset import VIDEO_SUFFIXES, Dataset, Row
+from features.readers.sheets import at_line, read_csv
+from textlapse.clock import format_time, parse_time
 from textlapse.errors import InputError
+from textlapse.text.markup import folded_name, visible
+from textlapse.video import probe
 
-LABELS = "labels.csv"
 _LABEL_COLUMNS = ("sentence", "concept", "rating")
-_TIME = re.compile(r"(\d+:){0,2}\d+([.,]\d+)?")
+_COLUMNS = ("video", "start", "end", *_LABEL_COLUMNS, "rater", "split")
+_UNSAVED = re.compile(r"labels\.(?:xlsx?|ods|numbers|csv\.\w+)")
+
+
+def labels_in(folder: Path) -> Path | None:
+    files = {path.name.lower(): path for path in sorted(folder.iterdir())}
+    if "labels.csv" not in files and (name := next(filter(_UNSAVED.fullmatch, files), None)):
+        raise InputError(f"{files[name]} is not read. Save it as CSV, under the name labels.csv.")
+    return files.get("labels.csv")
 
 
 def own(data: Dataset) -> None:
@@ -19,18 +29,18 @@ def own(data: Dataset) -> None:
         if path.suffix.lower() in VIDEO_SUFFIXES
     }
     splits = dict.fromkeys(videos, "")
-    labels = data.folder / LABELS
-    for line, row in read_csv(labels) if labels.exists() else ():
-        try:
-            span = _span(row)
-            name = _identify(row["video"], videos)
-            split = row.get("split", "").lower()
-            if split and splits.get(name, "") not in ("", split):
-                raise InputError(f"{name} is in two splits. Give each video one.")
-        except InputError as fault:
-            raise InputError(f"{labels}, line {line}: {fault}") from None
-        splits[name] = split or splits.get(name, "")
-        data.add("spans", video=data.key(name), **span)
+    if labels := labels_in(data.folder):
+        aliases = _aliases(videos)
+        for line, row in read_csv(labels, _COLUMNS, numbers=("start", "end", "rating")):
+            with at_line(labels, line):
+                span = _span(row)
+                name = row["video"] if row["video"] in videos else _identify(row["video"], aliases)
+                _check_hours(row["end"], videos.get(name))
+                split = row.get("split", "").lower()
+                if split and splits.get(name, "") not in ("", split):
+                    raise InputError(f"{name} is in two splits. Give each video one.")
+            splits[name] = split or splits.get(name, "")
+            data.add("spans", video=data.key(name), **span)
     for name, split in splits.items():
         data.add_video(name, split, videos.get(name))
 
@@ -39,7 +49,7 @@ def _span(row: dict[str, str]) -> Row:
     for column in ("video", "start", "end"):
         if not row.get(column):
             raise InputError(f"there is no {column}. The columns video, start and end are needed.")
-    span: Row = {"start_s": _seconds(row["start"]), "end_s": _seconds(row["end"])}
+    span: Row = {"start_s": parse_time(row["start"]), "end_s": parse_time(row["end"])}
     if span["end_s"] <= span["start_s"]:
         raise InputError(f"the span ends at {row['end']}, which is not after its start, {row['start']}.")
     if not row.keys() & _LABEL_COLUMNS:
@@ -49,28 +59,45 @@ def _span(row: dict[str, str]) -> Row:
         raise InputError("the span has no label. Give it a sentence, a concept or a rating.")
     if row.get("rating"):
         span["rating"] = _rating(row["rating"])
-    return span | {column: row.get(column) or None for column in ("sentence", "concept", "rater")}
+    texts = {column: visible(row.get(column, "")).split() for column in ("sentence", "concept", "rater")}
+    return span | {column: " ".join(words) or None for column, words in texts.items()}
 
 
-def _seconds(text: str) -> float:
-    if not _TIME.fullmatch(text):
-        raise InputError(f"{text!r} is not a time. Write seconds, such as 90.5, or 1:30.")
-    parts = reversed(text.replace(",", ".").split(":"))
-    return math.fsum(float(part) * 60**power for power, part in enumerate(parts))
+def _check_hours(end: str, video: Path | None) -> None:
+    """A spreadsheet takes 1:30 for an hour and a half, and saves it as 01:30:00."""
+    if not video or not re.fullmatch(r"\d+:\d\d:00", end):
+        return
+    try:
+        duration_s = probe(video).duration_s
+    except InputError:
+        return  # The frames stage lists it, with the cause.
+    # A span may be rounded up to the next minute.
+    if parse_time(end) >= duration_s + 60:
+        raise InputError(
+            f"{end} is past the video's end, at {format_time(duration_s)}. "
+            f"A spreadsheet takes {end[:-3]} for hours and minutes: write the times in seconds."
+        )
 
 
 def _rating(text: str) -> float:
-    if not re.fullmatch(r"-?\d+([.,]\d+)?", text):
+    if not re.fullmatch(r"-?\d+(\.\d+)?", text):
         raise InputError(f"{text!r} is not a rating. Write a number, higher for better.")
-    return float(text.replace(",", "."))
+    return float(text)
 
 
-def _identify(name: str, videos: dict[str, Path]) -> str:
-    """The video that a label means: by its path in the folder, or its name with or without the suffix."""
+def _aliases(videos: dict[str, Path]) -> dict[str, list[str]]:
+    """The videos that a label may mean by a path in the folder or a name, with or without the suffix."""
+    aliases: dict[str, list[str]] = {}
+    for key, path in videos.items():
+        for alias in {folded_name(name) for name in (key, key.rpartition(".")[0], path.name, path.stem)}:
+            aliases.setdefault(alias, []).append(key)
+    return aliases
+
+
+def _identify(name: str, aliases: dict[str, list[str]]) -> str:
     name = name.replace("\\", "/").removeprefix("./")
-    if name in videos:
-        return name
-    found = [key for key, path in videos.items() if name in (path.name, path.stem, key.rpartition(".")[0])]
-    if len(found) > 1:
+    found = aliases.get(folded_name(name), [name])
+    found = [key for key in found if folded_name(key) == folded_name(name)] or found
+    if len(found) > 1 and name not in found:
         raise InputError(f"{name} could be {found[0]} or {found[1]}. Write its path in the folder.")
-    return found[0] if found else name
+    return name if name in found else found[0]

@@ -1,8 +1,9 @@
 """Posts labelled negative, neutral or positive: TweetEval."""
 
-from features.readers.dataset import Dataset, read_csv
+from features.readers.dataset import Dataset
+from features.readers.sheets import read_csv
 
 
 def tweeteval(data: Dataset) -> None:
-    for _, row in read_csv(data.find("sentiment.csv")[0]):
+    for _, row in read_csv(data.find("sentiment.csv")[0], ("text", "label")):
         data.add("posts", dataset=data.name, text=row["text"], sentiment=row["label"])

@@ -6,8 +6,9 @@ from itertools import groupby
 import numpy as np
 import pyarrow.parquet as pq
 
-from features.readers.dataset import Dataset, read_text
+from features.readers.dataset import Dataset
 from textlapse.errors import InputError
+from textlapse.text.decoding import read_text
 from textlapse.video import probe
 
 # The table holds each stream in four bits: q stands for (q / 15)^2 times the stream's largest value.

@@ -5,7 +5,8 @@ from collections import defaultdict
 import numpy as np
 import pyarrow.parquet as pq
 
-from features.readers.dataset import Dataset, read_json, read_text
+from features.readers.dataset import Dataset, read_json
+from textlapse.text.decoding import read_text
 
 
 def youcook2(data: Dataset) -> None:

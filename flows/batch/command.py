@@ -3,28 +3,43 @@
 import argparse
 from pathlib import Path
 
-OPTIONS = {
-    "text": "a phrase, or steps one a line",
-    "text_file": "a file of steps",
-    "posts": "a person's posts",
-    "length": "the length of each result, such as 90, 2m or 1:30",
-    "speed": "the speed-up, in place of a length",
-    "max_speed": "the top speed",
-    "scorer": "as for textlapse make",
-    "style": "as for textlapse make",
-    "weights": "as for textlapse make",
-}
-"""Each is an argument for all jobs, and a column that overrides it for one."""
+from flows.batch.options import ALTERNATIVES, ARGUMENTS, NUMBERS, Options, is_repeated, is_switch, value_of
+from textlapse.text.cells import plain_number
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("jobs", type=Path, metavar="FOLDER|JOBS.csv")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help="for the results")
-    for name, meaning in OPTIONS.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", help=meaning)
-    parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
     parser.add_argument("--overwrite", action="store_true", help="replace files that no batch made")
     parser.add_argument("--address", help="a Dask scheduler; by default dask.address of params.yaml")
+    shared = parser.add_argument_group("as for `textlapse make`; a column of the same name overrides each")
+    groups: dict[str, argparse._ActionsContainer] = {}
+    for names in ALTERNATIVES:
+        groups |= dict.fromkeys(names, shared.add_mutually_exclusive_group())
+    for name, action in ARGUMENTS.items():
+        settings: Options = {
+            "action": "append" if is_repeated(action) else "store",
+            "metavar": action.metavar,
+        }
+        if is_switch(action):
+            settings = {"action": "store_const", "const": action.const}
+        elif action.choices:
+            settings["choices"] = action.choices
+        groups.get(name, shared).add_argument(*action.option_strings, dest=name, help=action.help, **settings)
+
+
+def shared_options(arguments: argparse.Namespace) -> Options:
+    """The options for every job, read as a listing's cells are."""
+    options: Options = {}
+    for name in ARGUMENTS:
+        given = getattr(arguments, name)
+        if isinstance(given, bool):
+            options[name] = given
+        elif given is not None:
+            cells = [given] if isinstance(given, str) else given
+            values = [value_of(name, plain_number(cell) if name in NUMBERS else cell) for cell in cells]
+            options[name] = values[0] if isinstance(given, str) else [v for value in values for v in value]
+    return options
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -32,8 +47,8 @@ def run(arguments: argparse.Namespace) -> int:
     from flows.batch.flow import batch
     from flows.runtime.launch import on_cluster
 
-    defaults = {name: given for name in OPTIONS if (given := getattr(arguments, name)) is not None}
+    shared = shared_options(arguments)
     failed = on_cluster(batch, arguments.address)(
-        arguments.jobs, arguments.output, defaults, arguments.device, arguments.overwrite
+        arguments.jobs, arguments.output, shared, arguments.overwrite
     )
     return int(failed > 0)

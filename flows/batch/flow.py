@@ -5,8 +5,10 @@ from pathlib import Path
 import pandas as pd
 from prefect import flow
 
-from features.jobs import Job, Outcome
+from features.jobs import Outcome
+from flows.batch.job import BatchJob, WarnedOutcome
 from flows.batch.listing import list_jobs
+from flows.batch.options import Options
 from flows.runtime.cluster import limit_workers
 from flows.runtime.fanout import attempt_all
 from flows.runtime.monitor import say, show_table
@@ -20,9 +22,9 @@ _ROWS_SHOWN = 200
 
 
 @flow
-def batch(source: Path, folder: Path, defaults: dict[str, str], device: str, overwrite: bool) -> int:
+def batch(source: Path, folder: Path, shared: Options, overwrite: bool) -> int:
     """Do the jobs that are missing or changed, and count those that failed."""
-    jobs = list_jobs(source, folder, defaults, device)
+    jobs = list_jobs(source, folder, shared)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as fault:
@@ -30,7 +32,8 @@ def batch(source: Path, folder: Path, defaults: dict[str, str], device: str, ove
     earlier = [job.done() for job in jobs]
     missing = [job for job, outcome in zip(jobs, earlier, strict=True) if not outcome]
     limit_workers(len(missing))
-    results = iter(attempt_all(shorten, missing, overwrite, gpu=device != "cpu"))
+    gpu = any(job.options.get("device") != "cpu" for job in missing)
+    results = iter(attempt_all(shorten, missing, overwrite, gpu=gpu))
     rows = [
         _row(job, folder, "kept" if outcome else "made", outcome or next(results))
         for job, outcome in zip(jobs, earlier, strict=True)
@@ -39,8 +42,8 @@ def batch(source: Path, folder: Path, defaults: dict[str, str], device: str, ove
     return sum(row["status"] == "failed" for row in rows)
 
 
-def _row(job: Job, folder: Path, status: str, result: Outcome | Exception) -> dict[str, str]:
-    row = {"video": job.name, "status": status}
+def _row(job: BatchJob, folder: Path, status: str, result: Outcome | Exception) -> dict[str, str]:
+    row = {"video": job.name, "status": status, "line": str(job.line or "")}
     if isinstance(result, Exception):
         kind = "" if isinstance(result, TextlapseError) else f"{type(result).__name__}: "
         return row | {"status": "failed", "cause": f"{kind}{result}"}
@@ -48,22 +51,30 @@ def _row(job: Job, folder: Path, status: str, result: Outcome | Exception) -> di
         "output": str(job.output.relative_to(folder.absolute())),
         "length_s": f"{result.length_s:.2f}",
         "steps_found": f"{result.found} of {result.steps}" if result.steps else "",
+        "warnings": " ".join(result.warnings) if isinstance(result, WarnedOutcome) else "",
     }
 
 
 def _summarise(rows: list[dict[str, str]], folder: Path) -> None:
-    columns = ["video", "status", "output", "length_s", "steps_found", "cause"]
-    table = pd.DataFrame(rows, columns=columns, dtype=object).fillna("").map(printable)
+    brief = ["video", "status", "output", "length_s", "steps_found"]
+    table = (
+        pd.DataFrame(rows, columns=[*brief, "cause", "warnings", "line"], dtype=object)
+        .fillna("")
+        .map(printable)
+    )
     with atomic(folder / SUMMARY) as partial:
         # A spreadsheet would run a cell that starts like a formula, and needs the mark to read UTF-8.
         table.replace(r"^([=+\-@])", r"'\1", regex=True).to_csv(partial, index=False, encoding="utf-8-sig")
     failed = table[table.status == "failed"]
     show_table("Batch", pd.concat([failed, table.drop(failed.index)]).head(_ROWS_SHOWN))
     if len(table) <= _ROWS_SHOWN:
-        shown = [columns[:-1], *table[columns[:-1]].to_numpy()]
+        shown = [brief, *table[brief].to_numpy()]
         widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
         print("\n".join("  ".join(map(str.ljust, cells, widths)).rstrip() for cells in shown))
-    for video, cause in zip(failed.video, failed.cause, strict=True):
-        say(f"Failed {video}: {cause}")
+    names = table.video + table.line.map(lambda line: line and f" (line {line})")
+    for label, column in (("Warning for", table.warnings), ("Failed", table.cause)):
+        for name, message in zip(names, column, strict=True):
+            if message:
+                say(f"{label} {name}: {message}")
     counts = ", ".join(f"{(table.status == status).sum()} {status}" for status in ("made", "kept", "failed"))
     say(f"batch: {counts}; see {folder / SUMMARY}")

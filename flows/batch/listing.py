@@ -1,91 +1,159 @@
 """A folder of videos, or a CSV, into jobs."""
 
-from collections.abc import Iterator, Mapping
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Any
 
-from features.jobs import FILE_OPTIONS, Job, receipt_of
-from features.readers.dataset import VIDEO_SUFFIXES, read_csv, walk
-from flows.batch.command import OPTIONS
+from features.jobs import receipt_of
+from features.readers.dataset import VIDEO_SUFFIXES, walk
+from features.readers.sheets import read_csv
+from flows.batch.job import BatchJob
+from flows.batch.options import ALTERNATIVES, COLUMNS, NUMBERS, Options, value_of
 from textlapse.errors import InputError
 
-Options = dict[str, Any]
-Request = tuple[str, Path, str, Options]
-"""A name, the video, the name of the result if one was chosen, and the job's own options."""
-
-_COLUMNS = ("video", "output", *OPTIONS)
-_TEXTS = ("text", "text_file", "posts")
-# A job that gives one of a group sets aside what the command line gives for the others.
-_ALTERNATIVES = (_TEXTS, ("length", "speed"))
+_COLUMNS = ("video", "output", *COLUMNS)
+# Any other column is refused, since a misspelt one would change the results unseen.
+_NOTES = re.compile(r"(?:note|comment|remark).*")
+_TEXTS = next(group for group in ALTERNATIVES if "text" in group)
 
 
-def list_jobs(source: Path, folder: Path, defaults: Mapping[str, str], device: str) -> list[Job]:
-    shared = _with_paths(defaults, Path.cwd())
+@dataclass
+class _Request:
+    name: str
+    video: Path
+    options: Options = field(default_factory=dict)
+    output: str = ""
+    """The name of the result, if one was chosen."""
+    line: int | None = None
+    fault: str = ""
+
+
+def list_jobs(source: Path, folder: Path, shared: Options) -> list[BatchJob]:
+    """`shared` are the options for the jobs that have none of their own."""
+    shared, folder = _located(shared, Path.cwd()), folder.absolute()
     if source.is_dir():
-        requests = list(_in_folder(source.absolute(), has_text=any(name in shared for name in _TEXTS)))
+        wants_text = not shared.keys() & _TEXTS and shared.get("scorer") != "highlight"
+        requests = list(_in_folder(source.absolute(), wants_text))
     elif source.is_file() and source.suffix.lower() not in VIDEO_SUFFIXES:
         requests = list(_in_csv(source.absolute()))
     else:
         raise InputError(f"{source} is neither a folder of videos nor a CSV of jobs. Give one of the two.")
     if not requests:
         raise InputError(f"{source} holds no videos.")
-    if not any({"length", "speed"} & {*shared, *own} for *_, own in requests):
+    if not any(request.fault or {"length", "speed"} & {*shared, *request.options} for request in requests):
         raise InputError("Give --length or --speed, or a column of that name.")
 
+    places = _Places(folder, requests)
     jobs = []
-    for (name, video, _, own), output in zip(requests, _outputs(requests, folder.absolute()), strict=True):
-        set_aside = [option for group in _ALTERNATIVES if own.keys() & group for option in group]
-        inherited = {option: given for option, given in shared.items() if option not in set_aside}
-        jobs.append(Job(name, video, output, inherited | own | {"device": device}))
+    for request in requests:
+        options = _inherited(shared, request.options) | request.options
+        output = folder / request.output if request.output else places.default_output(request)
+        if report := options.pop("report", False):
+            page = places.claim(str(output.with_suffix(".html")) if report is True else report)
+            # As a Path it would count as an input.
+            options["report"] = str(page)
+        jobs.append(
+            BatchJob(request.name, request.video, output, options, line=request.line, fault=request.fault)
+        )
     return jobs
 
 
-def _in_folder(folder: Path, has_text: bool) -> Iterator[Request]:
+def _inherited(shared: Options, own: Options) -> Options:
+    """The command's options, without those that a job's own rule out."""
+    set_aside = [option for group in ALTERNATIVES if own.keys() & group for option in group]
+    scorer = shared.get("scorer")
+    if own.get("scorer") == "highlight":
+        set_aside += _TEXTS
+    is_unfit = (scorer == "highlight" and own.keys() & _TEXTS) or (
+        own.get("style") == "agent" and not str(scorer).startswith("vdan")
+    )
+    # Weights are trained for one scorer.
+    if own.get("scorer") == "clip" or (scorer and (is_unfit or own.get("scorer", scorer) != scorer)):
+        set_aside += ["scorer", "weights"]
+    return {option: given for option, given in shared.items() if option not in set_aside}
+
+
+def _in_folder(folder: Path, wants_text: bool) -> Iterator[_Request]:
     for video in walk(folder):
         # What has a receipt is the result of a batch.
         if video.suffix.lower() in VIDEO_SUFFIXES and not receipt_of(video).exists():
-            beside = [video.with_suffix(suffix) for suffix in (".txt", ".md") if not has_text]
+            beside = [video.with_suffix(suffix) for suffix in (".txt", ".md", ".TXT") if wants_text]
             text_file = next(filter(Path.is_file, beside), None)
-            yield str(video.relative_to(folder)), video, "", {"text_file": text_file} if text_file else {}
+            yield _Request(
+                str(video.relative_to(folder)), video, {"text_file": text_file} if text_file else {}
+            )
 
 
-def _in_csv(path: Path) -> Iterator[Request]:
-    for line, row in read_csv(path):
-        given = {name.replace("-", "_").replace(" ", "_"): cell for name, cell in row.items() if cell}
+def _in_csv(path: Path) -> Iterator[_Request]:
+    for line, row in read_csv(path, _COLUMNS, NUMBERS):
+        given = {name: cell for name, cell in row.items() if cell and not _NOTES.fullmatch(name)}
         for column in given.keys() - _COLUMNS:
-            raise InputError(f"{path} has a column {column!r}. The columns are {', '.join(_COLUMNS)}.")
+            raise InputError(
+                f"{path} has a column {column!r}. The columns are {', '.join(_COLUMNS)}, and notes."
+            )
         if "video" not in given:
             raise InputError(f"{path}, line {line}: there is no video. Name one in the column `video`.")
-        name, output = given.pop("video"), given.pop("output", "")
-        yield name, path.parent / Path(name).expanduser(), output, _with_paths(given, path.parent)
+        name = given.pop("video")
+        request = _Request(name, _file(Path(name), path.parent), output=given.pop("output", ""), line=line)
+        if request.output and Path(request.output).suffix.lower() not in VIDEO_SUFFIXES:
+            request.output += ".mp4"
+        if not name.isascii() and not os.path.exists(request.video):  # noqa: PTH110 (Path may raise)
+            request.fault = "There is no such file. If its name is garbled here, save the list as CSV UTF-8."
+        try:
+            options = {COLUMNS[column].dest: value_of(column, cell) for column, cell in given.items()}
+            request.options = _located(options, path.parent)
+        except InputError as fault:
+            request.fault = str(fault)
+        yield request
 
 
-def _with_paths(options: Mapping[str, str], base: Path) -> Options:
-    files = {name: base / Path(options[name]).expanduser() for name in FILE_OPTIONS if name in options}
-    return {**options, **files}
+def _located(options: Options, base: Path) -> Options:
+    return {name: _file(value, base) if isinstance(value, Path) else value for name, value in options.items()}
 
 
-def _outputs(requests: list[Request], folder: Path) -> Iterator[Path]:
-    """A result of its own for each job, under `folder`, and never in the place of a job's video."""
+def _file(name: Path, base: Path) -> Path:
+    """A list may come from Windows, with backslashes, and files from macOS, with their accents apart."""
+    slashed = str(name).replace("\\", "/")
+    spellings = (str(name), slashed, *(unicodedata.normalize(form, slashed) for form in ("NFC", "NFD")))
+    paths = [base / os.path.expanduser(spelling) for spelling in spellings]  # noqa: PTH111 (Path may raise)
+    return next((path for path in paths if os.path.exists(path)), paths[0])  # noqa: PTH110
 
-    def identity(path: Path) -> str:
+
+class _Places:
+    """A place of its own for each result, under `folder`, and never that of a job's input."""
+
+    def __init__(self, folder: Path, requests: list[_Request]) -> None:
+        self._folder = folder
+        inputs = (path for r in requests for path in (r.video, *r.options.values()) if isinstance(path, Path))
+        self._taken = set(map(self._identity, inputs))
+        for request in requests:
+            if request.output:
+                self.claim(request.output)
+
+    def claim(self, name: str) -> Path:
+        path = self._folder / name
+        if not path.resolve().is_relative_to(self._folder.resolve()):
+            raise InputError(
+                f"The output {name} lies outside {self._folder}. Give a name inside that folder."
+            )
+        if self._identity(path) in self._taken:
+            raise InputError(f"The output {name} is also another job's output or video. Give another name.")
+        self._taken.add(self._identity(path))
+        return path
+
+    def default_output(self, request: _Request) -> Path:
+        below = Path(request.name.replace("\\", "/")).parent
+        is_elsewhere = below.is_absolute() or {"..", "~"} & set(below.parts)
+        place = self._folder if is_elsewhere else self._folder / below
+        names = (f"{request.video.stem}-short{f'-{n}' if n > 1 else ''}.mp4" for n in count(1))
+        output = next(place / name for name in names if self._identity(place / name) not in self._taken)
+        self._taken.add(self._identity(output))
+        return output
+
+    @staticmethod
+    def _identity(path: Path) -> str:
         return str(path.resolve()).casefold()  # Many file systems ignore case.
-
-    taken = {identity(video) for _, video, _, _ in requests}
-    for chosen in filter(None, (chosen for _, _, chosen, _ in requests)):
-        if not (folder / chosen).resolve().is_relative_to(folder.resolve()):
-            raise InputError(f"The output {chosen} lies outside {folder}. Give a name inside that folder.")
-        if identity(folder / chosen) in taken:
-            raise InputError(f"The output {chosen} is also another job's output or video. Give another name.")
-        taken.add(identity(folder / chosen))
-    for name, video, chosen, _ in requests:
-        if chosen:
-            yield folder / chosen
-            continue
-        below = Path(name).parent
-        place = folder if below.is_absolute() or {"..", "~"} & set(below.parts) else folder / below
-        names = (f"{video.stem}-short{f'-{number}' if number > 1 else ''}.mp4" for number in count(1))
-        output = next(place / name for name in names if identity(place / name) not in taken)
-        taken.add(identity(output))
-        yield output

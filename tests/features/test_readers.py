@@ -150,6 +150,8 @@ def test_youtube_highlights_undoes_the_quantisation(corpus_of):
         b'video,start,end,sentence,rating\ntrip/a.mp4,61.5,70,"Stir, then wait",4.5\n',
         b"\xef\xbb\xbfVideo;Start; End; Sentence; Rating\r\na;1:01,5;0:01:10;Stir, then wait;4,5\r\n;;;;\r\n",
         b"video\tstart\tend\tsentence\trating\tnote\ntrip\\a.mp4\t61.5\t70\tStir, then wait\t4.5\n",
+        b"sep=;\nLabels\nvideo;start (s);end;sentence;rating\nA.MP4;6,15E+01;70;Stir,\xa0then wait;4,5",
+        b',video,start,end,sentence,rating\n0,a,"61,5",1m10s,"Stir, then wait" ,"4,5"\n',
     ],
 )
 def test_own_labels_as_spreadsheets_save_them(corpus_of, labels):
@@ -163,17 +165,40 @@ def test_own_labels_as_spreadsheets_save_them(corpus_of, labels):
     ("rows", "message"),
     [
         ("a.mp4,5,2,x,", "line 2: the span ends at 2"),
-        ("a.mp4,soon,2,x,", "'soon' is not a time"),
+        ("a.mp4,soon,2,x,", "line 2: Cannot read 'soon' as a time"),
         ("a.mp4,1,2,,", "no label"),
         ("a.mp4,1,2,x,train\na.mp4,3,4,y,test", "line 3: a.mp4 is in two splits"),
         ("a.mp4,1,2,x,trian", "the split 'trian'"),
         ("a,1,2,x,", "could be a.mov or a.mp4"),
         ("a.mp4,1,2,one, two, three,", "more cells than columns"),
+        ('a.mp4,1,2,"Stir,\na.mp4,3,4,Serve,', "line 2: a double quote is not closed"),
+        ('a.mp4,1,"1,200",x,', "'1,200' can be read in two ways"),
     ],
 )
 def test_faults_in_own_labels_are_named(corpus_of, rows, message):
     with pytest.raises(InputError, match=message):
         corpus_of({"labels.csv": f"video,start,end,sentence,split\n{rows}\n", "a.mp4": "", "a.mov": ""})
+
+
+def test_own_labels_find_a_name_as_macos_stores_it(corpus_of):
+    store = corpus_of({"Labels.CSV": "video,start,end\ncaf\xe9.mp4,3,8\n".encode(), "cafe\u0301.mp4": ""})
+    assert listed(store, "spans", "video") == listed(store, "videos", "video") == [("set/cafe\u0301.mp4",)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("labels.xlsx", "PK", "Save it as CSV"),
+        ("labels.csv", "a.mp4,1,2\n", "no header"),
+        ("labels.csv", "video,start (ms),end (ms)\na.mp4,1000,2000\n", "there is no start"),
+        ("labels.csv", "video,start,end,end\na.mp4,1,2,3\n", "two columns named end"),
+        ("labels.csv", "video,start,end\na.mp4,00:01:00,00:03:00\n", "takes 00:03 for hours and minutes"),
+    ],
+)
+def test_own_labels_that_would_be_misread_are_refused(corpus_of, tmp_path, name, content, message):
+    video = media.make(tmp_path / "a.mp4", media.PATTERN)
+    with pytest.raises(InputError, match=message):
+        corpus_of({name: content, "a.mp4": video.read_bytes()})
 
 
 def test_a_bare_list_of_moments_is_of_liked_ones(corpus_of):

@@ -1,14 +1,18 @@
+import argparse
 import shutil
 
 import pandas as pd
 import pytest
 
 from features.jobs import Job
+from flows.batch import command
 from flows.batch.listing import list_jobs
+from flows.batch.options import ARGUMENTS
 from tests import media
 from tests.flows.processes import CHECKOUT, run
 from textlapse import demo
 from textlapse.errors import InputError
+from textlapse.keywords import Making
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +36,7 @@ def test_a_bad_job_is_listed_the_rest_finish_and_a_rerun_does_only_what_changed(
     printed, summary = batch("a.mp4,a cat,2,fastforward\n=broken.mp4,a cat,2,\na.mp4,a rocket,,\n", 1)
     assert summary.status.tolist() == ["made", "failed", "made"]
     assert summary.video[1] == "'=broken.mp4"
-    assert summary.cause[1] in printed
+    assert f"=broken.mp4 (line 3): {summary.cause[1]}" in printed
     assert [len(media.pictures(out / name)) for name in summary.output.dropna()] == [20, 40]
 
     made_ns = (out / "a-short.mp4").stat().st_mtime_ns
@@ -83,8 +87,102 @@ def test_a_result_that_was_edited_is_not_replaced_and_a_failed_job_keeps_the_las
 def test_a_csv_is_read_as_spreadsheets_save_it(tmp_path, encoding, delimiter):
     rows = 'Video|Text|Speed\r\ncafé.mp4|"=Sauté ½ cup\r\nServe"|4\r\n||\r\n'.replace("|", delimiter)
     (tmp_path / "jobs.csv").write_bytes(rows.encode(encoding))
-    [job] = list_jobs(tmp_path / "jobs.csv", tmp_path, {}, "cpu")
+    [job] = list_jobs(tmp_path / "jobs.csv", tmp_path, {})
     assert (job.video, job.options["text"]) == (tmp_path / "café.mp4", "=Sauté ½ cup\nServe")
+
+
+def listed(folder, rows, *arguments, encoding="utf-8"):
+    (folder / "jobs.csv").write_text(rows, encoding)
+    parser = argparse.ArgumentParser()
+    command.add_arguments(parser)
+    given = parser.parse_args([str(folder / "jobs.csv"), "-o", str(folder), *arguments])
+    return list_jobs(given.jobs, given.output, command.shared_options(given))
+
+
+def test_a_job_has_every_option_of_make():
+    assert ARGUMENTS.keys() == Making.__optional_keys__ - {"overwrite"}
+
+
+def test_a_row_and_the_command_say_the_same(tmp_path):
+    [row] = listed(
+        tmp_path,
+        "sep=;\nMy shorts;\n"
+        "Video;Length (s);Max speed;Keep;Avoid;Style;Speech;No subtitles;Size;FPS;Quality;Report;Notes\n"
+        'a.mp4;2,5;1\xa0200;"0-1; 2-2,5";ads;Skim;WAHR;x;720p;12,5;18,0;yes;for Ann\n',
+    )
+    arguments = "--length 2,5 --max-speed 1200x --keep 0-1 --keep 2-2.5 --avoid ads --style skim --speech"
+    arguments += " --no-subtitles --size 720 --fps 25/2 --quality 18 --report"
+    [bare] = listed(tmp_path, "video\na.mp4", *arguments.split())
+    assert row.options == bare.options
+    assert row.options == {
+        "length": 2.5,
+        "max_speed": 1200,
+        "keep": ["0-1", "2-2.5"],
+        "avoid": ["ads"],
+        "style": "skim",
+        "speech": True,
+        "subtitles": False,
+        "size": 720,
+        "fps": 12.5,
+        "quality": 18,
+        "report": str(tmp_path / "a-short.html"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("row", "arguments", "options"),
+    [
+        ("scorer\na.mp4,highlight", "--text cats", {"scorer": "highlight"}),
+        ("text\na.mp4,cats", "--scorer highlight --weights w", {"text": "cats"}),
+        ("scorer\na.mp4,clip", "--weights w", {"scorer": "clip"}),
+        ("style\na.mp4,agent", "--scorer clip", {"style": "agent"}),
+        ("captions,report\na.mp4,no,no", "--captions --report", {"captions": False}),
+    ],
+)
+def test_a_row_sets_aside_what_it_rules_out(tmp_path, row, arguments, options):
+    [job] = listed(tmp_path, f"video,{row}", "--speed", "4", *arguments.split())
+    assert job.options == {"speed": 4, **options}
+
+
+def test_a_bad_cell_fails_only_its_job(tmp_path):
+    jobs = listed(tmp_path, "video,speed,speech\na.mp4,fast,\nb.mp4,4,maybe\nc.mp4,4,\n")
+    for job, message in zip(jobs, ("speed is 'fast'", "Write yes or no"), strict=False):
+        with pytest.raises(InputError, match=message):
+            job.run()
+    assert (jobs[2].line, jobs[2].fault) == (4, "")
+
+
+@pytest.mark.parametrize(
+    ("written", "encoding", "stored"),
+    [
+        ("day\\caf\xe9.mp4", "utf-8", "day/cafe\u0301.mp4"),
+        ("day/\u043e\u0442\u043f\u0443\u0441\u043a.mp4", "cp1251", None),
+        ("day/\u30e9\u30fc\u30e1\u30f3.mp4", "cp932", None),
+    ],
+)
+def test_a_name_from_another_system_is_found(tmp_path, written, encoding, stored):
+    (tmp_path / "day").mkdir()
+    (tmp_path / (stored or written)).touch()
+    [job] = listed(tmp_path, f"video;speed\n{written};4", encoding=encoding)
+    assert (job.video, job.output.parent.name) == (tmp_path / (stored or written), "day")
+
+
+def test_a_report_and_subtitles_belong_to_their_job(video, tmp_path):
+    shutil.copy(video, tmp_path / "a.mp4")
+    (tmp_path / "a.srt").write_text("No times.")
+    [job] = listed(tmp_path, "video,text,length,drop,report\na.mp4,a cat,2,0-1,yes")
+    job.page.write_text("mine")
+    with pytest.raises(InputError, match="no batch made it"):
+        job.run()
+    job.page.unlink()
+    assert "unreadable subtitles" in " ".join(job.run().warnings)
+    assert (job.segments()[0].start, job.done().length_s) == pytest.approx((1, 2), abs=0.01)
+    (tmp_path / "a.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nA cat.\n")
+    assert not job.done()
+    assert job.run().warnings == ()
+    assert "a cat" in job.page.read_text("utf-8")
+    job.page.unlink()
+    assert not job.done()
 
 
 def test_a_folder_gives_each_video_its_own_result_and_the_text_beside_it(tmp_path):
@@ -99,7 +197,7 @@ def test_a_folder_gives_each_video_its_own_result_and_the_text_beside_it(tmp_pat
     ):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
-    jobs = list_jobs(tmp_path, tmp_path, {"speed": "10"}, "cpu")
+    jobs = list_jobs(tmp_path, tmp_path, {"speed": 10})
     outputs = {job.name: str(job.output.relative_to(tmp_path)) for job in jobs}
     assert outputs == {"A.mp4": "A-short.mp4", "a.mov": "a-short-2.mp4", "day/b.mp4": "day/b-short.mp4"}
     assert jobs[1].options["text_file"] == tmp_path / "a.txt"
@@ -112,10 +210,15 @@ def test_a_folder_gives_each_video_its_own_result_and_the_text_beside_it(tmp_pat
         ("video,text\na.mp4,cats", "Give --length or --speed"),
         ("video,speed,output\na.mp4,5,../elsewhere.mp4", "lies outside"),
         ("video,speed,output\na.mp4,5,b.mp4\nb.mp4,5,", "another job's output or video"),
+        ("video,speed,report\na.mp4,5,../elsewhere.html", "lies outside"),
+        ("video,speed,text_file,report\na.mp4,5,a-short.html,yes", "another job's output or video"),
+        ('video,length\na.mp4,"1,200"', "line 2: '1,200' can be read in two ways"),
+        ('video,speed,text\na.mp4,5,"cats\nb.mp4,5,dogs', "line 2: a double quote is not closed"),
+        ("video,length (min)\na.mp4,2", "a column 'length_min'"),
         ("video,speed\n", "holds no videos"),
     ],
 )
 def test_a_list_that_cannot_work_is_refused_before_any_job(tmp_path, rows, message):
     (tmp_path / "jobs.csv").write_text(rows)
     with pytest.raises(InputError, match=message):
-        list_jobs(tmp_path / "jobs.csv", tmp_path, {}, "cpu")
+        list_jobs(tmp_path / "jobs.csv", tmp_path, {})
