@@ -8,16 +8,11 @@ The videos are made in FOLDER and kept. Each side runs as a whole process with a
 """
 
 import argparse
-import os
 import shutil
-import sys
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
+from timing import python
 
-CHECKOUT = Path(__file__).resolve().parents[1]
 COUNTS = {"batch": 20, "tiny": 2000}
 
 PLAIN = {
@@ -51,32 +46,21 @@ def make_videos(kind: str, folder: Path, count: int) -> None:
         (folder / "videos" / f"{number:05}.mp4").write_bytes(original.read_bytes() + padding)
 
 
-def timed(folder: Path, *arguments: str) -> str:
-    """Run Python, and describe the time and the memory of the process with all its children."""
-    environment = os.environ | {"PYTHONPATH": str(CHECKOUT), "TEXTLAPSE_CACHE": str(folder / "cache")}
-    started_s = time.perf_counter()
-    process = psutil.Popen([sys.executable, *arguments], cwd=folder, env=environment)
-    cpu_s, memory_mb = {}, []
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            family = [process, *process.children(recursive=True)]
-            cpu_s |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
-            memory_mb.append(sum(member.memory_info().rss for member in family) / 1e6)
-        time.sleep(0.2)
-    wall_s = time.perf_counter() - started_s
-    if process.returncode:
-        sys.exit(process.returncode)
-    return f"{wall_s:.1f} s, {sum(cpu_s.values()):.1f} s of CPU, at most {max(memory_mb):.0f} MB"
+def described(folder: Path, *arguments: str) -> str:
+    cost = python(*arguments, folder=folder, cache=folder / "cache")
+    return f"{cost.wall_s:.1f} s, {cost.cpu_s:.1f} s of CPU, at most {cost.peak_mb:.0f} MB"
 
 
 def orchestrated(kind: str, folder: Path) -> str:
     from textlapse import demo
 
     if kind == "batch":
-        return timed(folder, "-m", "flows", "batch", "videos", "-o", "out", "--text", demo.TEXT, "--speed=10")
+        return described(
+            folder, "-m", "flows", "batch", "videos", "-o", "out", "--text", demo.TEXT, "--speed=10"
+        )
     (folder / "params.yaml").write_text("seed: 0\ncorpus: {data: videos}\n")
-    print("corpus stage:", timed(folder, "-m", "flows", "corpus"))
-    return timed(folder, "-m", "flows", "frames")
+    print("corpus stage:", described(folder, "-m", "flows", "corpus"))
+    return described(folder, "-m", "flows", "frames")
 
 
 def main() -> None:
@@ -93,7 +77,7 @@ def main() -> None:
         for name in ("out", "cache"):
             shutil.rmtree(folder / name, ignore_errors=True)
             (folder / name).mkdir()
-        result = timed(folder, "-c", PLAIN[kind]) if side == "plain" else orchestrated(kind, folder)
+        result = described(folder, "-c", PLAIN[kind]) if side == "plain" else orchestrated(kind, folder)
         print(f"{side}, {count} videos: {result}")
 
 
