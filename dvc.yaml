@@ -15,9 +15,13 @@ stages:
       - features/tables.py
       - flows/corpus.py
       - tasks/corpus.py
+      - textlapse/clock.py
       - textlapse/demo.py
       - textlapse/extract/cache.py
+      - textlapse/text/cells.py
       - textlapse/text/decoding.py
+      - textlapse/text/markup.py
+      - textlapse/text/tables.py
       - textlapse/video
     outs: [out/corpus]
     metrics:
@@ -48,6 +52,7 @@ stages:
       - tasks/features.py
       - textlapse/evaluate/faces.py
       - textlapse/extract
+      - textlapse/intervals.py
       - textlapse/video
     outs:
       - out/features: {persist: true}

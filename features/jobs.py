@@ -16,7 +16,6 @@ from textlapse.files import atomic
 from textlapse.plans import Segment
 
 FILE_OPTIONS = ("text_file", "posts", "weights")
-_NUMBERS = ("speed", "max_speed")
 _VERSION = version("textlapse")
 
 
@@ -50,13 +49,12 @@ class Job:
         if self.output.exists() and not overwrite and not self._made_the_output():
             raise InputError(f"{self.output} exists, and no batch made it. Move it, or give --overwrite.")
         inputs = self._inputs()
-        options = {name: _number(name, given) for name, given in self.options.items()}
         receipt.parent.mkdir(parents=True, exist_ok=True)
         earlier = receipt.read_bytes() if receipt.exists() else None
         # An empty receipt claims the name, in case this process dies just after the video is in place.
         receipt.write_bytes(b"")
         try:
-            plan = textlapse.make(self.video, self.output, overwrite=True, **options)
+            plan = textlapse.make(self.video, self.output, overwrite=True, **self.options)
         except BaseException:
             if earlier is None:
                 receipt.unlink()
@@ -100,12 +98,3 @@ def _by_content(value: Any) -> Any:
     if value.is_dir():
         return {path.name: _by_content(path) for path in value.iterdir()}
     return content_digest(value)
-
-
-def _number(name: str, given: Any) -> Any:
-    if name not in _NUMBERS or not isinstance(given, str):
-        return given
-    try:
-        return float(given.lower().removesuffix("x").replace(",", "."))
-    except ValueError:
-        raise InputError(f"{name} is {given!r}. Write a number, such as 10.") from None

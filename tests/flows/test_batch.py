@@ -50,7 +50,7 @@ def test_a_job_is_done_until_its_video_text_or_result_changes(video, tmp_path):
     text = tmp_path / "steps.txt"
     text.write_text("A cat.")
     source = shutil.copy(video, tmp_path / "a.mp4")
-    job = Job("a", source, tmp_path / "short.mp4", {"text_file": text, "speed": "4"})
+    job = Job("a", source, tmp_path / "short.mp4", {"text_file": text, "speed": 4})
     assert job.run() == job.done()
     for path in (text, source, job.output):
         content = path.read_bytes()
@@ -63,18 +63,18 @@ def test_a_job_is_done_until_its_video_text_or_result_changes(video, tmp_path):
 def test_a_file_that_no_batch_made_is_never_replaced(video, tmp_path):
     output = tmp_path / "short.mp4"
     with pytest.raises(InputError, match="speed"):
-        Job("a", video, output, {"text": "a cat", "speed": "0.5"}).run()
+        Job("a", video, output, {"text": "a cat", "speed": 0.5}).run()
     output.write_text("mine")
     with pytest.raises(InputError, match="no batch made it"):
-        Job("a", video, output, {"text": "a cat", "speed": "4"}).run()
+        Job("a", video, output, {"text": "a cat", "speed": 4}).run()
     assert output.read_text() == "mine"
 
 
 def test_a_result_that_was_edited_is_not_replaced_and_a_failed_job_keeps_the_last(video, tmp_path):
-    job = Job("a", video, tmp_path / "short.mp4", {"text": "a cat", "speed": "4"})
+    job = Job("a", video, tmp_path / "short.mp4", {"text": "a cat", "speed": 4})
     job.run()
     with pytest.raises(InputError, match="speed"):
-        Job("a", video, job.output, {"text": "a cat", "speed": "0.5"}).run()
+        Job("a", video, job.output, {"text": "a cat", "speed": 0.5}).run()
     assert job.done()
     job.output.write_text("my own edit")
     with pytest.raises(InputError, match="--overwrite"):

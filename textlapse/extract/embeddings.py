@@ -87,4 +87,4 @@ def _embed(source: Source, device: str, frames: Iterable[Sample] | None) -> cach
 def _embed_changes(clip: Clip, pictures: Sequence[Images]) -> Vectors:
     """A slide or a screen that stands still is embedded once."""
     changed = np.array([True, *(not np.array_equal(*pair) for pair in pairwise(pictures))])
-    return clip.embed_images(np.stack(pictures)[changed]).take(np.cumsum(changed) - 1, axis=0)
+    return np.asarray(clip.embed_images(np.stack(pictures)[changed])[np.cumsum(changed) - 1])
