@@ -52,6 +52,22 @@ def test_a_block_does_not_end_inside_a_sentence(narrated, monkeypatch):
     assert last.start == pytest.approx(11, abs=0.4)
 
 
+def test_minutes_of_unbroken_talk_are_heard_whole_and_in_order(tmp_path, narrated, monkeypatch):
+    things = ("water", "window", "table", "garden", "morning", "kitchen", "camera", "paper")
+    verbs = ("Now look at the", "Please tell me about the", "We often think of the", "Nobody likes the")
+    script = [f"{verb} {thing}." for verb in verbs for thing in things]
+    subprocess.run(
+        ["espeak-ng", "-v", "en-us", "-s", "140", "-w", tmp_path / "a", " ".join(script)], check=True
+    )
+    video = media.make(tmp_path / "talk.mp4", f"{PICTURE.format(90)} -i {{}} -shortest", tmp_path / "a")
+    monkeypatch.setattr(speech, "_BLOCK_S", 40)
+    words = speech.transcribe(probe_recording([video])).words
+    assert sum(word.text.strip(" .,").lower() in things for word in words) >= 0.85 * len(script)
+    gaps_s = np.diff([word.start for word in words])
+    assert gaps_s.min() > 0
+    assert gaps_s.max() < 3
+
+
 @pytest.mark.parametrize(
     "sound", ["anullsrc=d=12", "anoisesrc=d=12:c=pink:seed=1", f"aevalsrc='{TUNE}':d=12", ""]
 )

@@ -19,7 +19,7 @@ from textlapse.extract.models import Conversion
 from textlapse.transcript import Cue, Transcript, within
 from textlapse.video import SAMPLE_RATE, SoundReader, Source
 from textlapse.video.sound import check_track
-from textlapse.video.threads import thread_count
+from textlapse.video.threads import in_parallel, stop_if_unwanted, thread_count
 
 log = logging.getLogger(__name__)
 
@@ -35,11 +35,16 @@ MODEL = Conversion(
 MODEL_FILES = ("model.bin", "config.json", "vocabulary.json", "tokenizer.json")
 
 # Sound is heard a block at a time, so memory stays flat. A block ends at a lull in its last seconds.
-_BLOCK_S, _LULL_WITHIN_S = 180, 15
+_BLOCK_S, _LULL_WITHIN_S = 120, 15
+# Each takes about 250 MB.
+_MOST_LISTENERS = 4
 # Whisper makes words up when given none, so it hears only what the voice detector passes.
 _VOICE = {"min_silence_duration_ms": 600, "speech_pad_ms": 250}
 # Whisper's authors take a passage beyond these for a guess or a loop.
 _LEAST_LOG_PROBABILITY, _MOST_COMPRESSION = -1.0, 2.4
+_MOST_WORDS_PER_S = 5
+_WINDOW_S = 30
+_WORD_TAIL_S = 0.1
 _LINE_CHARACTERS, _LINE_PAUSE_S = 80, 0.8
 
 
@@ -51,7 +56,7 @@ def check(recording: Sequence[Source], audio_track: int | None) -> None:
 
 def transcribe(recording: Sequence[Source], audio_track: int | None = None) -> Transcript:
     """What is said in the recording, from the cache if it is there. `audio_track` counts from 1."""
-    extractor = Extractor("speech", version=1, settings={"model": MODEL.name, "track": audio_track})
+    extractor = Extractor("speech", version=2, settings={"model": MODEL.name, "track": audio_track})
     words: list[Cue] = []
     for number, source in enumerate(recording):
         heard = _words_of(source, extractor, audio_track) if source.sound_tracks else []
@@ -82,15 +87,25 @@ def as_transcript(words: Sequence[Cue]) -> Transcript:
 def hear(read: Callable[[int, int], Mono], length: int) -> Iterator[Cue]:
     """The words in `length` samples at RATE. `read(start, count)` is asked for each once, in order."""
     _model()  # A first download comes, or fails, before any long work.
-    held, start = np.zeros(0, np.float32), 0
+
+    def listen(block: tuple[int, Mono]) -> tuple[int, list[Cue]]:
+        start, sound = block
+        return start + len(sound), within(list(_words_in(sound)), len(sound) / RATE, start / RATE)
+
     with progress.bar("Listen", length) as report:
-        while start < length:
-            stop = min(start + _BLOCK_S * RATE, length)
-            held = np.concatenate([held, read(start + len(held), stop - start - len(held))])
-            block, held = np.split(held, [len(held) if stop == length else _lull(held)])
-            yield from within(_words_in(block), len(block) / RATE, start / RATE)
-            start += len(block)
-            report(start)
+        for stop, words in in_parallel(listen, _blocks(read, length), _listeners()):
+            yield from words
+            report(stop)
+
+
+def _blocks(read: Callable[[int, int], Mono], length: int) -> Iterator[tuple[int, Mono]]:
+    held, start = np.zeros(0, np.float32), 0
+    while start < length:
+        stop = min(start + _BLOCK_S * RATE, length)
+        held = np.concatenate([held, read(start + len(held), stop - start - len(held))])
+        block, held = np.split(held, [len(held) if stop == length else _lull(held)])
+        yield start, block
+        start += len(block)
 
 
 def _words_of(source: Source, extractor: Extractor, audio_track: int | None) -> list[Cue]:
@@ -117,27 +132,42 @@ def _lull(sound: Mono) -> int:
 
 
 def _words_in(sound: Mono) -> Iterator[Cue]:
-    from faster_whisper.transcribe import restore_speech_timestamps
-    from faster_whisper.vad import VadOptions, get_speech_timestamps
+    from faster_whisper.vad import SpeechTimestampsMap, VadOptions, collect_chunks, get_speech_timestamps
 
-    voiced = get_speech_timestamps(sound, VadOptions(**_VOICE))
+    voiced = get_speech_timestamps(sound, VadOptions(**_VOICE, max_speech_duration_s=_WINDOW_S))
     if not voiced:
         return
+    windows, _ = collect_chunks(sound, voiced, max_duration=_WINDOW_S)
+    edges_s = np.cumsum([0, *map(len, windows)]) / RATE
     passages, _ = _model().transcribe(
-        np.concatenate([sound[part["start"] : part["end"]] for part in voiced]),
+        np.concatenate(windows),
+        # Each window opens at a pause. Left to find its own way on, Whisper can skip a whole one.
+        clip_timestamps=edges_s.repeat(2)[1:-1].tolist(),
         word_timestamps=True,
         # No sampling, so the same sound gives the same words; no memory, so one slip does not spread.
         temperature=0.0,
         beam_size=1,
         condition_on_previous_text=False,
     )
-    reached_s = 0.0
-    for passage in restore_speech_timestamps(passages, voiced, RATE):
-        if passage.avg_logprob > _LEAST_LOG_PROBABILITY and passage.compression_ratio < _MOST_COMPRESSION:
+    times, reached_s = SpeechTimestampsMap(voiced, RATE), 0.0
+    for passage in passages:
+        stop_if_unwanted()
+        if passage.avg_logprob > _LEAST_LOG_PROBABILITY and not _loops(passage):
             for word in passage.words:
-                start_s = max(float(word.start), reached_s)
-                reached_s = max(float(word.end), start_s + 0.02)
+                # A word's start may reach back over a pause, so its end tells on which side of one it is.
+                part = times.get_chunk_index(max(word.start, word.end - _WORD_TAIL_S))
+                start_s, end_s = (
+                    float(times.get_original_time(at_s, part)) for at_s in (word.start, word.end)
+                )
+                start_s = max(start_s, voiced[part]["start"] / RATE, reached_s)
+                reached_s = max(end_s, start_s + 0.02)
                 yield Cue(start_s, reached_s, word.word)
+
+
+def _loops(passage: Any) -> bool:
+    """A trainer or a teacher repeats words too, but at a pace that can be spoken."""
+    too_fast = len(passage.words) > _MOST_WORDS_PER_S * (passage.end - passage.start)
+    return bool(passage.compression_ratio > _MOST_COMPRESSION and too_fast)
 
 
 @cache
@@ -145,4 +175,10 @@ def _model() -> Any:
     from faster_whisper import WhisperModel
 
     MODEL.files(*MODEL_FILES)
-    return WhisperModel(str(MODEL.folder), device="cpu", compute_type="int8", cpu_threads=thread_count())
+    threads = {"num_workers": _listeners(), "cpu_threads": thread_count() // _listeners()}
+    return WhisperModel(str(MODEL.folder), device="cpu", compute_type="int8", **threads)
+
+
+def _listeners() -> int:
+    """Threads that each hear a block get more done than as many that share one."""
+    return min(thread_count(), _MOST_LISTENERS)

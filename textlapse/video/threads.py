@@ -3,14 +3,16 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from inspect import GEN_RUNNING, getgeneratorstate
+from itertools import count, islice
 from typing import TypeVar
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 # Each codec thread holds frames of its own, and past this many they add memory but little speed.
 _most_threads = ContextVar("most_threads", default=12)
@@ -35,25 +37,36 @@ def thread_count() -> int:
     return min(cores, _most_threads.get(), int(cap) if cap.isdecimal() and int(cap) else cores)
 
 
-def ahead(items: Generator[T], depth: int) -> Generator[T]:
-    """Yield `items`, none of them None, while a thread makes up to `depth` more."""
+def in_parallel(work: Callable[[T], R], items: Iterable[T], threads: int, depth: int = 0) -> Generator[R]:
+    """Yield `work` of each item in order, with up to `depth` more begun, or else one for each thread."""
     unwanted = threading.Event()
-    worker = ThreadPoolExecutor(1, "textlapse-video", setattr, (_this_thread, "unwanted", unwanted))
+    workers = ThreadPoolExecutor(threads, "textlapse", setattr, (_this_thread, "unwanted", unwanted))
     try:
-        coming = deque(worker.submit(next, items, None) for _ in range(depth))
-        while (item := coming.popleft().result()) is not None:
-            coming.append(worker.submit(next, items, None))
-            yield item
+        begun = (workers.submit(work, item) for item in items)
+        coming = deque(islice(begun, depth or threads))
+        while coming:
+            result = coming.popleft().result()
+            coming.extend(islice(begun, 1))
+            yield result
     finally:
         unwanted.set()
-        worker.shutdown(cancel_futures=True)
+        workers.shutdown(cancel_futures=True)
+
+
+def ahead(items: Generator[T], depth: int) -> Generator[T]:
+    """Yield `items`, none of them None, while a thread makes up to `depth` more."""
+    try:
+        with closing(in_parallel(lambda _: next(items, None), count(), 1, depth)) as made:
+            while (item := next(made)) is not None:
+                yield item
+    finally:
         # If Ctrl-C came while the thread was starting, it was not waited for, and stops by itself.
         if getgeneratorstate(items) != GEN_RUNNING:
             items.close()
 
 
 def stop_if_unwanted() -> None:
-    """Called often by work that runs `ahead`, so that Ctrl-C need not wait for its next item."""
+    """Called often by work that runs `ahead` or `in_parallel`, so that Ctrl-C need not wait for its next item."""
     unwanted = getattr(_this_thread, "unwanted", None)
     if unwanted and unwanted.is_set():
         raise CancelledError
