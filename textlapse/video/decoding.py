@@ -92,7 +92,8 @@ def _decode_needed(source: Source, needed: NDArray[np.bool_], rough: bool) -> It
     with open_input(source.path) as container:
         decoder = cast(av.VideoStream, container.streams[source.stream_index]).codec_context
         decoder.thread_type = "AUTO"
-        decoder.thread_count = thread_count()
+        # Each frame's thread waits on the frame before, so it takes one more to keep the cores busy.
+        decoder.thread_count = thread_count() + (thread_count() > 1)
         decoder.options = {"skip_loop_filter": "all"} if rough else {}
         number = -1
 

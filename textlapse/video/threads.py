@@ -66,7 +66,7 @@ def ahead(items: Generator[T], depth: int) -> Generator[T]:
 
 
 def stop_if_unwanted() -> None:
-    """Called often by work that runs `ahead` or `in_parallel`, so that Ctrl-C need not wait for its next item."""
+    """Called often by work on these threads, so that Ctrl-C need not wait for its next item."""
     unwanted = getattr(_this_thread, "unwanted", None)
     if unwanted and unwanted.is_set():
         raise CancelledError
