@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from inspect import GEN_RUNNING, getgeneratorstate
 from itertools import count, islice
 from typing import TypeVar
@@ -42,7 +42,7 @@ def in_parallel(work: Callable[[T], R], items: Iterable[T], threads: int, depth:
     unwanted = threading.Event()
     workers = ThreadPoolExecutor(threads, "textlapse", setattr, (_this_thread, "unwanted", unwanted))
     try:
-        begun = (workers.submit(work, item) for item in items)
+        begun = (workers.submit(copy_context().run, work, item) for item in items)
         coming = deque(islice(begun, depth or threads))
         while coming:
             result = coming.popleft().result()
