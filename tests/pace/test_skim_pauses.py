@@ -21,3 +21,11 @@ def test_no_cut_stays_inside_a_word_of_running_speech(seed):
 def test_parts_stay_apart_and_inside_the_recording():
     assert between_words([(0, 2), (2.1, 4.1)], [(1.5, 2.6)], 4.1, 2) == [(0, 2), (2.1, 4.1)]
     assert between_words([(1, 3)], [(2.5, 3.2)], 3.1, 2) == [(0.5, 2.5)]
+
+
+def test_a_part_gives_up_a_word_rather_than_grow_into_what_is_shunned():
+    parts, words = [(10, 20), (30, 40)], [(19.2, 20.1)]
+    assert between_words(parts, words, 50, 1)[0][1] == pytest.approx(20.1)
+    moved = between_words(parts, words, 50, 1, shunned=[(20, 25)])
+    assert moved[0][1] == pytest.approx(19.2)
+    assert sum(end_s - start_s for start_s, end_s in moved) == pytest.approx(20)

@@ -44,7 +44,8 @@ class Excerpts:
         for barred in ([*marks.drop, *marks.avoid], marks.drop):
             shown = _lengthened(shown, without([(0, marks.duration_s)], barred), target.length_s)
         shown = [part for part in shown if _width_s(part) > _ROUNDING_S]
-        shown = between_words(shown, self.words, marks.duration_s, FLASH_S, [*marks.keep, *marks.drop])
+        fixed_s = [*marks.keep, *marks.drop]
+        shown = between_words(shown, self.words, marks.duration_s, FLASH_S, fixed_s, marks.avoid)
         return tuple(Segment(*part, 1.0) for part in shown)
 
 

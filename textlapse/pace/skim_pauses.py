@@ -17,7 +17,7 @@ STEP_S = 0.01
 _REACH = 150
 _MOVES = np.arange(-_REACH, _REACH + 1)
 # Costs are in steps moved. A cut that misses a word's edge by under half a step is barely a fault.
-_GRAZING, _INSIDE = 100, 10_000
+_GRAZING, _SHUNNED, _INSIDE = 100, 2_000, 10_000
 
 
 def between_words(
@@ -26,10 +26,12 @@ def between_words(
     duration_s: float,
     shortest_s: float,
     fixed_s: ArrayLike = (),
+    shunned: Sequence[Span] = (),
 ) -> list[Span]:
     """The parts, with as few cuts inside `words` as can be. Both are in order and without overlap.
 
-    No cut moves from, or past, one of the times `fixed_s`.
+    No cut moves from, or past, one of the times `fixed_s`. A part grows into what is `shunned` only if that
+    is the one way to keep a word whole.
     """
     cuts_s = np.ravel(parts)
     if not words or not (_depth_s(cuts_s, words) > 1e-5).any():
@@ -42,6 +44,10 @@ def between_words(
     strays = (places_s < lows_s.repeat(2)[:, None]) | (places_s > highs_s.repeat(2)[:, None])
     for at_s in np.ravel(fixed_s):
         strays |= np.sign(places_s - at_s) != np.sign(cuts_s - at_s)[:, None]
+    before_s, after_s = np.minimum(places_s, cuts_s[:, None]), np.maximum(places_s, cuts_s[:, None])
+    grows = _MOVES * np.resize([-1, 1], (len(cuts_s), 1)) > 0
+    for start_s, end_s in shunned:
+        cost += _SHUNNED * (grows & (before_s < end_s) & (after_s > start_s))
     cost[strays & (_MOVES != 0)] = np.inf
 
     # total[n] is the least cost at which the parts so far grow by _MOVES[n] in all.
