@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -10,7 +11,7 @@ from typing import Unpack
 from textlapse import methods
 from textlapse.clock import parse_time
 from textlapse.errors import InputError
-from textlapse.export.writers import SUFFIXES, writer
+from textlapse.export.writers import SUFFIXES, shows_frames, writer
 from textlapse.extract.folders import features_folder
 from textlapse.files import PathLike
 from textlapse.job import Job
@@ -46,7 +47,8 @@ def make(videos: Videos, output: PathLike | None = None, **options: Unpack[Makin
     ]
     for page in pages:
         check_output(page, (".html",), inputs, overwrite)
-    with spooled(recording, features_folder()) as recording:
+    reads_twice = any(map(shows_frames, [output, *pages]))
+    with spooled(recording, features_folder()) if reads_twice else nullcontext(recording) as recording:
         write = writer(output, recording, options)
         result = _plan(recording, options)
         write(result)

@@ -10,7 +10,7 @@ from textlapse.evaluate.faces import face_score
 from textlapse.extract import cache, embeddings
 from textlapse.video import probe
 
-EXTRACTOR = cache.Extractor("faces", 1, {**embeddings.EXTRACTOR.settings, "model": "LBP cascade"})
+EXTRACTOR = cache.Extractor("faces", 2, {**embeddings.EXTRACTOR.settings, "model": "LBP cascade"})
 
 
 def wanted(video: Video) -> bool:

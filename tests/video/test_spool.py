@@ -52,6 +52,14 @@ def test_frames_set_aside_are_those_of_a_second_decode(tmp_path, name):
     assert list((tmp_path / "cache").iterdir()) == []
 
 
+@pytest.mark.parametrize("name", ["reordered.avi", "raw.h264"])
+def test_files_that_do_not_store_the_order_of_their_frames(tmp_path, name):
+    source = probe(media.numbered(tmp_path / name, X264, seconds=20))
+    with spooled([source], tmp_path) as recording:
+        analyse(recording[0])
+        assert np.array_equal(race(recording), race([source]))
+
+
 def test_files_of_one_recording_keep_their_own_frames(tmp_path):
     paths = [media.numbered(tmp_path / f"{n}.mp4", X264, seconds=10, first=300 * n) for n in (0, 1)]
     with spooled(probe_recording(paths), tmp_path) as recording:

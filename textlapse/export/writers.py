@@ -29,6 +29,10 @@ _PREVIEW_SIDE_PX = 360
 _PREVIEW_FPS = 15
 
 
+def shows_frames(output: Path) -> bool:
+    return _DOCUMENTS.get(output.suffix.lower(), ("video",))[0] != "timeline"
+
+
 def writer(output: Path, recording: Sequence[Source], options: Rendering) -> Callable[[Plan], None]:
     """Refuse what cannot be written, before there is a plan. `output` ends in one of SUFFIXES."""
     audio_track = options.get("audio_track")

@@ -26,7 +26,7 @@ MOTION = ("change", "moved", "centre_change", "shift", "unexplained")
 
 EXTRACTOR = cache.Extractor(
     "activity",
-    version=1,
+    version=2,
     settings={
         "lag_s": LAG_S,
         "pictures": [embeddings.EXTRACTOR.version, dict(embeddings.EXTRACTOR.settings)],

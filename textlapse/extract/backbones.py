@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _REPOS = {"resnet50": "timm/resnet50.a1_in1k", "xclip": "microsoft/xclip-base-patch32"}
 _SAMPLING = [embeddings.EXTRACTOR.version, dict(embeddings.EXTRACTOR.settings)]
 EXTRACTORS = {
-    name: cache.Extractor(name, version=1, settings={"model": repo, "pictures": _SAMPLING})
+    name: cache.Extractor(name, version=2, settings={"model": repo, "pictures": _SAMPLING})
     for name, repo in _REPOS.items()
 }
 # X-CLIP reads this many pictures as one clip, and they all get its vector.

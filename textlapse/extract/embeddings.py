@@ -20,7 +20,7 @@ Sample = tuple[float, Images]
 
 # The whole frame is squeezed into the square: a centre crop would lose 44% of a wide one.
 _SAMPLING: dict[str, Any] = {"every_s": 1.0, "max_gap_s": NEAR_S, "size": (SIDE_PX, SIDE_PX)}
-EXTRACTOR = cache.Extractor("embeddings", version=1, settings={"model": MODEL.name, **_SAMPLING})
+EXTRACTOR = cache.Extractor("embeddings", version=2, settings={"model": MODEL.name, **_SAMPLING})
 # No more than `sample_frames` decodes ahead, so that decoding goes on while the model runs.
 _BATCH = 48
 

@@ -23,7 +23,7 @@ _SIDE_PX = 256
 _CORNERS = 80
 _BINS = 16
 EXTRACTOR = cache.Extractor(
-    "motion", version=1, settings={"every_s": _EVERY_S, "side_px": _SIDE_PX, "corners": _CORNERS}
+    "motion", version=2, settings={"every_s": _EVERY_S, "side_px": _SIDE_PX, "corners": _CORNERS}
 )
 
 

@@ -20,7 +20,7 @@ from textlapse.video import Source
 
 WORDS = 6
 EXTRACTOR = cache.Extractor(
-    "regions", 1, {**embeddings.EXTRACTOR.settings, "nouns": digest_of_json(nouns.NOUNS), "words": WORDS}
+    "regions", 2, {**embeddings.EXTRACTOR.settings, "nouns": digest_of_json(nouns.NOUNS), "words": WORDS}
 )
 
 _SHARPNESS = 40.0

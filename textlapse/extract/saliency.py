@@ -15,7 +15,7 @@ Map = NDArray[np.uint8]
 """MAP_PX square, from 0 to 255 at the frame's most salient place."""
 
 MAP_PX = 32
-EXTRACTOR = cache.Extractor("saliency", 1, {**embeddings.EXTRACTOR.settings, "model": "spectral residual"})
+EXTRACTOR = cache.Extractor("saliency", 2, {**embeddings.EXTRACTOR.settings, "model": "spectral residual"})
 
 _WORKING_PX = 64
 _BLUR_PX = 3.5

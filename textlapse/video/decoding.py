@@ -22,30 +22,34 @@ from textlapse.video.threads import stop_if_unwanted, thread_count
 log = logging.getLogger(__name__)
 
 
-def decode(source: Source, frames: Ints, *, rough: bool = False) -> Iterator[Decoded]:
+def decode(
+    source: Source, frames: Ints, *, rough: bool = False, set_aside: bool = False
+) -> Iterator[Decoded]:
     """Yield each of the rising frame numbers. A neighbour stands in for one that is damaged.
 
-    `rough` leaves out the deblocking filter, for pictures that will be made much smaller.
+    `rough` leaves out the deblocking filter, for pictures that will be made much smaller. `set_aside` puts
+    the waypoints that are passed into the source's spool.
     """
     spool = source.spool
     held = np.array([spool is not None and spool.holds(source.path, number) for number in frames.tolist()])
-    with closing(_decode_wanted(source, frames[~held], rough)) as fresh:
+    with closing(_decode_wanted(source, frames[~held], rough, set_aside)) as fresh:
         for number, is_held in zip(frames.tolist(), held.tolist(), strict=True):
             yield spool.get(source.path, number) if spool and is_held else next(fresh)
         # What was damaged is told at the end.
         yield from fresh
 
 
-def _decode_wanted(source: Source, frames: Ints, rough: bool) -> Generator[Decoded]:
+def _decode_wanted(source: Source, frames: Ints, rough: bool, set_aside: bool) -> Generator[Decoded]:
     if not frames.size:
         return
     index = source.index
-    spool, waypoints = None if rough else source.spool, set(index.waypoints.tolist())
+    # Where frames are numbered by counting, only the wanted ones are sure to be numbered rightly.
+    waypoints = set(index.waypoints.tolist() if set_aside and not index.unknown_reorder else ())
     wanted = deque(frames.tolist())
     last, damaged = None, 0
     for number, decoded in _decode_needed(source, _needed_packets(source, frames), rough):
-        if spool and number in waypoints:
-            spool.put(source.path, number, decoded)
+        if source.spool and number in waypoints:
+            source.spool.put(source.path, number, decoded)
         while wanted and wanted[0] <= number:
             # Frames with the same timestamp may come out in either order.
             exact = index.time_s[wanted.popleft()] == index.time_s[number]

@@ -72,7 +72,8 @@ def _pictures(
     frames, repeats = np.unique(picks, return_counts=True)
     # Between far keyframes the small errors of rough decoding would add up, and waypoints must be exact.
     rough = sampling and math.prod(source.size) >= 9 * math.prod(size) and not source.index.waypoints.size
-    pictures = presented(source, decode(source, frames, rough=rough), size, layout, stretch=sampling)
+    decoded = decode(source, frames, rough=rough, set_aside=sampling)
+    pictures = presented(source, decoded, size, layout, stretch=sampling)
     for picture, count in zip(pictures, repeats.tolist(), strict=True):
         yield from repeat(picture, count)
 
