@@ -131,6 +131,25 @@ def test_a_terminals_colours_are_taken_out(tmp_path, encoding):
     assert read_subtitles(tmp_path / "any.srt") == [Cue(1, 2, plain)]
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-be", "utf-16-le", "utf-32-be"])
+def test_letters_whose_bytes_look_like_control_codes_are_kept(tmp_path, encoding):
+    text = "我希望学好\u5b1b\u5b6d\uff1a"
+    (tmp_path / "any.srt").write_bytes(f"\ufeff{srt(text).rstrip()}".encode(encoding))
+    assert read_subtitles(tmp_path / "any.srt") == [Cue(1, 2, text)]
+
+
+@pytest.mark.parametrize(
+    "text", ["Lunch is at\n12:30 -> 13:00", "12:30 --> 13:00\nis lunch", "Lap time\n1:23.4 -> 1:22.9"]
+)
+def test_times_among_a_cues_words_stay_words(tmp_path, text):
+    (tmp_path / "any.srt").write_text(f"{srt(text)}\n2\n0:03 -> 0:04\nGoodbye\n\n0:05 -> 0:06\nThe end\n")
+    assert read_subtitles(tmp_path / "any.srt") == [
+        Cue(1, 2, text),
+        Cue(3, 4, "Goodbye"),
+        Cue(5, 6, "The end"),
+    ]
+
+
 @pytest.mark.parametrize("converted", [False, True])
 def test_rolling_captions_say_each_line_once(tmp_path, converted):
     path = tmp_path / "auto.vtt"

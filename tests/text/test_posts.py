@@ -105,6 +105,19 @@ def test_a_post_with_a_columns_name_in_it_is_no_header(tmp_path):
     assert read_posts(tmp_path / "posts.txt") == posts
 
 
+@pytest.mark.parametrize(
+    ("name", "header", "posts"),
+    [
+        ("posts.txt", "", ['["great day"] with my dog', NEW]),
+        ("posts.csv", "", [OLD, "Pizza is good, and so is pasta with cheese"]),
+        ("posts.csv", "text\n", ["I love dogs <3 and a<b but c>d", NEW]),
+    ],
+)
+def test_a_post_that_looks_like_json_cells_or_a_tag_is_read_whole(tmp_path, name, header, posts):
+    (tmp_path / name).write_text(header + "\n".join(posts), "utf-8")
+    assert read_posts(tmp_path / name) == posts
+
+
 def test_an_x_archive_is_read_without_opening_its_direct_messages(tmp_path):
     path = tmp_path / "twitter.zip"
     with zipfile.ZipFile(path, "w") as archive:

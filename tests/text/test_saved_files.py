@@ -29,6 +29,11 @@ A, B, C = STEPS = ("Chop the onions.", "Fry them, then add the flour.", "Bake fo
         ("steps.csv", f'{A}\n"{B}"\n{C}\n'),
         ("steps.csv", f"{A}\n{B}\n{C}\n"),
         ("steps.csv", f'{A},"{B}",{C}\n'),
+        ("steps.csv", f'Step,Tip\n{A},A sharp knife makes you cry less\n"{B}",Keep the heat low\n{C},\n'),
+        ("steps.csv", f"Step,Time,What to do\nStep 1,5 min,{A}\nStep 2,10 min,{B}\nStep 3,40 min,{C}\n"),
+        ("steps.csv", f"Instruction,Prep time,Cook time\n{A},5,0\n{B},1,9\n{C},0,40\n"),
+        ("steps.md", f'["Best lasagne"](https://example.com/a)\n\n1. {A}\n2. {B}\n3. {C}\n'),
+        ("docs.txt", f"1. {A}[a][b]\n2. {B}\n3. {C}\n[a]Is it right?\n[b]Yes."),
         ("steps.json", json.dumps(STEPS)),
         ("steps.txt", json.dumps(STEPS, indent=1).replace('"\n]', '",\n]')),
         ("steps.json", json.dumps({"title": "Lasagne", "ingredients": ["onions"], "instructions": STEPS})),
@@ -41,6 +46,37 @@ def test_every_way_of_saving_gives_the_same_steps(tmp_path, name, text):
     assert read_steps(tmp_path / name) == STEPS
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "steps"),
+    [
+        ("a.txt", '["Hello" is said] first\nSit down', ('["Hello" is said] first', "Sit down")),
+        ("a.md", f"[1] {A}\n[2] {B}\n[3] Repeat step[2].", (A, B, "Repeat step[2].")),
+        ("a.txt", f"1. Set x[1] to zero.\n2. {A}\n[1] {C}", ("Set x[1] to zero.", A, C)),
+        ("a.txt", f"Step\t1: {A}\nStep\t2: {C}", (f"Step 1: {A}", f"Step 2: {C}")),
+        ("a.tsv", "Action\tOnions\nAction\tFlour", ("Action, Onions", "Action, Flour")),
+        ("a.txt", f"Action\t{A}\nThen\t{C}", (f"Action {A}", f"Then {C}")),
+        ("a.csv", f"{B}\nAdd the tomatoes, then stir", (B, "Add the tomatoes, then stir")),
+        ("a.csv", "dogs,bikes\ncats,waterfalls", ("dogs, bikes", "cats, waterfalls")),
+        ("a.csv", B, (B,)),
+        (
+            "a.csv",
+            f"{A}\nFry the onions.\nLights,camera,action",
+            (A, "Fry the onions.", "Lights, camera, action"),
+        ),
+        ("a.csv", f"Step,Description\n{A},Keep them small.\n{C},", (f"{A} Keep them small.", C)),
+        (
+            "a.txt",
+            f"1. {A}\n2. Bake until the timer on the oven shows\n1:30 Then take it out",
+            (A, "Bake until the timer on the oven shows 1:30 Then take it out"),
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) and value.startswith("a.") else "",
+)
+def test_what_only_looks_like_a_header_a_note_or_json_is_read_whole(tmp_path, name, text, steps):
+    (tmp_path / name).write_text(text)
+    assert read_steps(tmp_path / name) == steps
+
+
 def test_words_inner_bullets_belong_to_the_step_above(tmp_path):
     (tmp_path / "word.txt").write_text(f"* {A}\no Keep them small.\n* {C}\n")
     assert read_steps(tmp_path / "word.txt") == (f"{A} Keep them small.", C)
@@ -50,6 +86,7 @@ def test_words_inner_bullets_belong_to_the_step_above(tmp_path):
     ("name", "text", "cause"),
     [
         ("steps.json", json.dumps(STEPS)[:-9], "not valid JSON"),
+        ("steps.json", "\n".join(json.dumps({"text": step}) for step in STEPS), "not valid JSON"),
         ("talk.srt", f"1\n00:00:00,500 --> 00:00:01,500\n{A}\n", "holds subtitles"),
         ("lasagne.url", "[InternetShortcut]\nURL=https://example.com/\n", "Save the page"),
         ("cut.webarchive", f"bplist00<html><p>{A}</p>", "not plain text"),

@@ -38,11 +38,13 @@ def decode(data: bytes, path: Path, encodings: Sequence[str] = _WORLDWIDE) -> st
     """The text in `data`, without terminal codes or DOS's end mark, and with newlines for line ends."""
     import chardet
 
-    data = re.sub(TERMINAL_ESCAPE.encode(), b"", data).removesuffix(b"\x1a")
-    encoding = chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1)["encoding"]
+    # A few control bytes pass for a binary file. Only a copy is blanked, since in UTF-16 they may be letters.
+    plain = re.sub(rf"{TERMINAL_ESCAPE}|\x1a\Z".encode(), lambda code: b" " * len(code[0]), data)
+    encoding = chardet.detect(plain, include_encodings=encodings, max_bytes=len(data) + 1)["encoding"]
     if not encoding or data.startswith((b"{\\rtf", b"bplist00")):
         raise InputError(
             f"{str(path)!r} is not plain text, but a PDF, Word, RTF, Excel or other binary file. "
             "Save it as plain text or CSV (UTF-8), and use that."
         )
-    return re.sub(r"\r(?:\r?\n)?", "\n", data.decode(encoding, "replace"))
+    text = re.sub(TERMINAL_ESCAPE, "", data.decode(encoding, "replace")).removesuffix("\x1a")
+    return re.sub(r"\r(?:\r?\n)?", "\n", text)

@@ -68,10 +68,18 @@ def _content_lines(text: str) -> list[str]:
 
 def _without_footnotes(text: str) -> str:
     """Exports put "[1]" or "[a]" after a word, and the footnote or comment on a line that starts so."""
-    mark = r"(?<=[^\s\]])\[(\d{1,3}|[a-z])\](?![(\[])"
-    note = r"(?m)^\[(\d{1,3}|[a-z])\](?!:).*"
-    both = set(re.findall(mark, text)) & set(re.findall(note, text))
-    return re.sub(f"{note}|{mark}", lambda match: "" if (match[1] or match[2]) in both else match[0], text)
+    label = r"\[(?:\d{1,3}|[a-z])\]"
+    note, marks = rf"(?m)^({label})(?!:).*", rf"(?<=[^\s\]])(?:{label})+(?![(\[])"
+    if not (first := re.search(note, text)):
+        return text
+    body, notes = text[: first.start()], text[first.start() :]
+    labels = set(re.findall(note, notes))
+    # A list may be numbered so too. Notes stand apart from the text, which has marked every one of them.
+    is_apart = re.search(r"\n[_\W]*\n\Z", body[-200:]) or re.match(rf"{label}\S", notes)
+    if not is_apart or not labels <= set(re.findall(label, "".join(re.findall(marks, body)))):
+        return text
+    unmarked = re.sub(marks, lambda run: "" if labels >= set(re.findall(label, run[0])) else run[0], body)
+    return unmarked + re.sub(note, "", notes)
 
 
 def _runs(lines: list[str]) -> list[list[str]]:
@@ -95,7 +103,8 @@ def _run_blocks(run: list[str], clean: Callable[[str], str], *, among_others: bo
         above = run[index - 1] if index else ""
         is_open = len(above) + 1 + len(text.split()[0]) > max(30, width * 0.9) and not is_finished(above)
         before_item = index + 1 < len(run) and _marked(run[index + 1].strip()) is not None
-        block = None if is_open and _is_stray_number(run, index) else _marked(text)
+        is_stray = _is_stray_time(run, index) or (is_open and _is_stray_number(run, index))
+        block = None if is_stray else _marked(text)
         if block is None and not (is_open and text[0].islower()):
             block = _labelled(text, clean)
         if block is not None:
@@ -121,6 +130,15 @@ def _is_stray_number(run: list[str], index: int) -> bool:
         _marked(line.strip()) is None for line in run[index + 1 :][:1]
     )
     return not has_text or (not counts_on and run[index - 1].split()[-1] in LINKING_WORDS | {"mark"})
+
+
+def _is_stray_time(run: list[str], index: int) -> bool:
+    """Whether a line under a list item starts with a time, as a chapter would, and none near it does."""
+    time = r"\s*[(\[]?\d\d?:\d\d"
+    if not re.match(time, run[index]):
+        return False
+    above, below = run[max(0, index - 20) : index], run[index + 1 : index + 20]
+    return any(_item(line.strip()) for line in above) and not any(re.match(time, n) for n in above + below)
 
 
 def _indent(line: str) -> int:

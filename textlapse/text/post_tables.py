@@ -1,5 +1,6 @@
 """The posts in a CSV file, without reposts and direct messages."""
 
+import html
 import re
 from collections.abc import Iterator
 
@@ -44,4 +45,6 @@ def table_posts(table: Table) -> Iterator[Dated]:
         if is_own and not any(plain_name(cells[at]) in _OTHERS_KINDS for at in kinds):
             # On Reddit, a post of a picture is only its title.
             words = post or ("" if title is None else cells[title])
-            yield "" if date is None else cells[date], without_html(words)
+            # "a<b but c>d" holds no tag.
+            plain = without_html if re.search(r"</[a-z]\w*>|<(?:br|img|p)\b", words) else html.unescape
+            yield "" if date is None else cells[date], plain(words)

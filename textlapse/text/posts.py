@@ -54,7 +54,7 @@ def _posts(text: str, path: Path) -> Iterator[feeds.Dated]:
                 f"{str(path)!r} is another part of an X archive. Give tweets.js or the whole zip."
             )
         return feeds.tweets(text)
-    if re.match(r'(?:\[?\s*\{|\[)\s*"|\[\s*\]\s*$', start) or path.suffix.lower() in (".js", ".json"):
+    if path.suffix.lower() in (".js", ".json") or _is_json(text):
         if '"orderedItems"' in text:
             return feeds.toots(text)
         return feeds.skeets(text) if re.search(r'"feed"\s*:\s*\[', text) else feeds.tweets(text)
@@ -65,3 +65,14 @@ def _posts(text: str, path: Path) -> Iterator[feeds.Dated]:
     if table := post_table(text, is_csv=path.suffix.lower() in (".csv", ".tsv")):
         return table_posts(table)
     return (("", line) for line in text.splitlines())
+
+
+def _is_json(text: str) -> bool:
+    # A damaged export is to be refused: read as lines, it would give its direct messages too.
+    if re.match(r'\s*\[?\s*\{\s*"', text):
+        return True
+    try:
+        msgspec.json.decode(text, type=list[str])
+    except msgspec.DecodeError:
+        return False
+    return True

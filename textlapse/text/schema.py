@@ -34,10 +34,15 @@ def declared_steps(page: LexborHTMLParser) -> list[str]:
 
 def json_steps(text: str) -> list[str] | None:
     """The steps of a Recipe or HowTo saved as JSON-LD, or of a bare list. None if the text is not JSON."""
-    if (data := _parsed(text)) is None:
+    if steps := _steps_in(_parsed(text)):
+        return steps
+    try:
+        # All of it, or whatever follows the first list would be lost.
+        data = jsonc.loads(text, strict=False)
+    except ValueError:
         return None
     lists = (thing[key] for thing in _things(data) for key in (*_STEP_KEYS, *_LIST_KEYS) if thing.get(key))
-    return _steps_in(data) or _steps_in({"@type": "HowTo", "step": next(lists, _listed(data))})
+    return _steps_in({"@type": "HowTo", "step": next(lists, _listed(data))})
 
 
 def _steps_in(data: object) -> list[str]:

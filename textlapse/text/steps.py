@@ -1,6 +1,5 @@
 """A typed text or a file into steps. Parsers are imported when needed, since start-up time counts."""
 
-import csv
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +11,6 @@ from textlapse.text.splitting import has_words, sentences
 # A saved page can carry its pictures inside it.
 _MAX_FILE_BYTES = 50_000_000
 _MAX_TEXT_CHARACTERS = 250 * limits.MAX_SENTENCES
-_STEP_COLUMNS = ("instruction", "instructions", "text", "sentence", "description", "directions", "action")
 _ADDRESS = "is a web address, and nothing is fetched. Save the page and give the file."
 _TOO_LONG = f"The text is longer than the limit of {limits.MAX_SENTENCES:,} sentences. Keep only the steps."
 
@@ -81,38 +79,27 @@ def _structured_steps(text: str, path: Path) -> list[str] | None:
         or (is_fragment and suffix not in (".md", ".markdown"))
     ):
         return _page_steps(text)
-    if re.match(r'\s*(?:\[?\s*\{|\[)\s*"', text) or suffix in (".json", ".jsonld"):
+    is_json = suffix in (".json", ".jsonld") or re.match(r'\s*\[?\s*\{\s*"', text)
+    # Markdown starts like a list of strings if its first link has a quoted title.
+    if is_json or re.match(r'\s*\[\s*"', text):
         from textlapse.text.schema import json_steps
 
-        if (steps := json_steps(text)) is None:
+        if (steps := json_steps(text)) is not None:
+            return steps
+        if is_json:
             raise InputError(
                 f"{str(path)!r} is not valid JSON. Correct it, or copy its steps to a text file."
             )
-        return steps
     if re.search(r"(?m)^[\d:]+:\d\d[.,]\d+ --> \d", text[:1000]):
         raise InputError(
             f"{str(path)!r} holds subtitles, not steps. Put it beside the video, under the video's name."
         )
-    return _table_steps(text, is_csv=suffix in (".csv", ".tsv"))
+    is_csv = suffix in (".csv", ".tsv")
+    if len(text) <= _MAX_TEXT_CHARACTERS and (is_csv or "\t" in text.partition("\n")[0]):
+        from textlapse.text.step_tables import table_steps
 
-
-def _table_steps(text: str, *, is_csv: bool) -> list[str] | None:
-    from textlapse.text.markers import without_bullet, without_number
-    from textlapse.text.markup import one_line, visible
-    from textlapse.text.tables import Table
-
-    if len(text) > _MAX_TEXT_CHARACTERS or not (is_csv or "\t" in text.partition("\n")[0]):
-        return None
-    try:
-        table = Table.find(text, (*_STEP_COLUMNS, "step", "steps"))
-        rows = list(table.texts(_STEP_COLUMNS))
-    except csv.Error:
-        return None
-    if not is_csv and not table.is_named((*_STEP_COLUMNS, "step")):
-        return None
-    cells = rows[0][1] if len(rows) == 1 and not table.header else [words for words, _ in rows]
-    lines = (one_line(visible(cell)) for cell in cells)
-    return [without_number(line) or without_bullet(line) or line for line in lines if has_words(line)]
+        return table_steps(text, is_csv=is_csv)
+    return None
 
 
 def _page_steps(markup: str) -> list[str]:

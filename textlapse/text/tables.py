@@ -34,7 +34,7 @@ class Table:
                 # A sentence can have such a name between two commas.
                 is_listed = ", " in lines[line - 1] and 2 * known < filled and len(rows[-1][1]) != len(row)
                 is_sentence = is_listed or any(len(cell.split()) > 5 for cell in row)
-                if known and (needs_header or not is_sentence):
+                if known and (needs_header or not (is_sentence or _is_labelled(row, rows))):
                     headers.append(((known, filled, -line), cls(text, delimiter, row, line)))
         if headers:
             return max(headers, key=lambda header: header[0])[1]
@@ -54,11 +54,15 @@ class Table:
         """Whether the text starts with a header of several columns, one of them among `names`."""
         return self.header_line == 1 and len(self.header) > 1 and self.column(names) is not None
 
+    def is_prose(self) -> bool:
+        """Whether the delimiters are only punctuation. A spreadsheet puts no space after one."""
+        return not self.header and not re.search(rf"[{self.delimiter}]\S", re.sub(r'"[^"]*"', "_", self.text))
+
     def texts(self, names: Sequence[str]) -> Iterator[tuple[str, Row]]:
         """Each row's words, from the column so named or else the wordiest, and all of its cells."""
         rows = [row for _, row in self.rows()]
         at, width = self.column(names), len(self.header)
-        if at is None and len({len(row) for row in rows}) == 1 and width != 1:
+        if at is None and len({len(row) for row in rows}) == 1 and width != 1 and not self.is_prose():
             columns = map("\n".join, zip(*rows, strict=True))
             sizes = [(len(re.findall(r"[^\W\d]+ ", c)), sum(map(str.isalpha, c))) for c in columns]
             at, width = sizes.index(max(sizes)), len(sizes)
@@ -72,6 +76,12 @@ class Table:
 def plain_name(name: str) -> str:
     """A column's name without case, spaces, punctuation or a remark in brackets."""
     return re.sub(r"\(.*\)|[\W_]", "", name).lower()
+
+
+def _is_labelled(row: Row, rows: list[tuple[int, Row]]) -> bool:
+    """Whether a row starts with a word that starts most others too: "Step", then "1: Chop"."""
+    alike = {tuple(other) for _, other in rows if other[0] == row[0]}
+    return bool(row[0]) and len(alike) > max(1, len(rows) / 2)
 
 
 def _rows(text: str, delimiter: str, *, strict: bool = False) -> Iterator[tuple[int, Row]]:

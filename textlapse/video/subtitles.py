@@ -25,6 +25,8 @@ _OVERRIDE = re.compile(r"\\([{}])|\{[^{}]*\}")
 # FFmpeg takes a cue's times in one form only, and any other for the words of the cue above.
 _TIME = r"(?:(\d+):)??(\d\d?):(\d\d?)(?:(?:[.,]|:(?=\d{3}))(\d+))?"
 _TIMING = re.compile(rf"(?m)^[^\S\n]*{_TIME}[^\S\n]*[-\u2013\u2014]+ ?>[^\S\n]*{_TIME}(?=\s|$)")
+# Above a cue's times there is a blank line, its number, or a blank line and its name.
+_CUE_HEAD = re.compile(r"(?:(?:\A|\n[^\S\n]*\n)(?:[^\n>]*\n)?|\n[^\S\n]*\d+[^\S\n]*\n)\Z")
 _SBV_TIMING = re.compile(r"(?m)^(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)$")
 _WEBVTT_CUE = re.compile(
     r"""^[ \t]*(
@@ -69,6 +71,9 @@ def parse_subtitles(text: str, name: str) -> list[Cue]:
 
 
 def _regular_timing(timing: re.Match[str]) -> str:
+    is_exact = "-->" in timing[0] and timing[4] and timing[8]
+    if not is_exact and not _CUE_HEAD.search(timing.string, max(0, timing.start() - 200), timing.start()):
+        return timing[0]  # It is among a cue's words: "Lunch is at", "12:30 -> 13:00".
     times = (timing.groups("0")[:4], timing.groups("0")[4:])
     return " --> ".join(f"{h:0>2}:{m:0>2}:{s:0>2}.{fraction:0<3.3}" for h, m, s, fraction in times)
 
