@@ -7,10 +7,12 @@ from features.readers.dataset import VIDEO_SUFFIXES, Dataset, Row
 from features.readers.sheets import at_line, read_csv
 from textlapse.clock import format_time, parse_time
 from textlapse.errors import InputError
+from textlapse.text.cells import plain_number
 from textlapse.text.markup import folded_name, visible
 from textlapse.video import probe
 
 _LABEL_COLUMNS = ("sentence", "concept", "rating")
+_NUMBERS = ("start", "end", "rating")
 _COLUMNS = ("video", "start", "end", *_LABEL_COLUMNS, "rater", "split")
 _UNSAVED = re.compile(r"labels\.(?:xlsx?|ods|numbers|csv\.\w+)")
 
@@ -31,8 +33,11 @@ def own(data: Dataset) -> None:
     splits = dict.fromkeys(videos, "")
     if labels := labels_in(data.folder):
         aliases = _aliases(videos)
-        for line, row in read_csv(labels, _COLUMNS, numbers=("start", "end", "rating")):
+        sheet = read_csv(labels, _COLUMNS)
+        mark = sheet.decimal_mark(_NUMBERS)
+        for line, row in sheet.rows.items():
             with at_line(labels, line):
+                row.update({name: plain_number(row[name], mark) for name in _NUMBERS if name in row})
                 span = _span(row)
                 name = row["video"] if row["video"] in videos else _identify(row["video"], aliases)
                 _check_hours(row["end"], videos.get(name))

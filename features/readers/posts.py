@@ -5,5 +5,5 @@ from features.readers.sheets import read_csv
 
 
 def tweeteval(data: Dataset) -> None:
-    for _, row in read_csv(data.find("sentiment.csv")[0], ("text", "label")):
+    for row in read_csv(data.find("sentiment.csv")[0], ("text", "label")).rows.values():
         data.add("posts", dataset=data.name, text=row["text"], sentiment=row["label"])

@@ -4,21 +4,29 @@ import csv
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from textlapse.errors import InputError
-from textlapse.text.cells import decimal_mark, plain_number
+from textlapse.text.cells import decimal_mark
 from textlapse.text.decoding import read_text
 from textlapse.text.tables import Table
 
 
-def read_csv(
-    path: Path, columns: Collection[str], numbers: Collection[str] = ()
-) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row that is not blank, with its line number, keyed by column names such as `max_speed`.
+@dataclass(frozen=True)
+class Sheet:
+    rows: dict[int, dict[str, str]]
+    """Those that are not blank, by line number, each keyed by column names such as `max_speed`."""
+    delimiter: str
 
-    The header is known by `columns`. The cells of `numbers` come as `plain_number` writes them.
-    """
+    def decimal_mark(self, columns: Collection[str]) -> str:
+        """For reading the numbers in `columns`."""
+        numbers = (cell for row in self.rows.values() for name, cell in row.items() if name in columns)
+        return decimal_mark(numbers, self.delimiter)
+
+
+def read_csv(path: Path, columns: Collection[str]) -> Sheet:
+    """The header is known by `columns`."""
     try:
         table = Table.find(read_text(path).replace("\0", ""), columns, needs_header=True)
         rows = list(table.rows(strict=True))
@@ -34,8 +42,7 @@ def read_csv(
         raise InputError(f"{path} has two columns named {twice}. Keep one.")
     # The first column of a table that pandas or R wrote is its row numbers, and has no name.
     first = int(not names[0] and all(cells[0].isdecimal() for _, cells in rows))
-    numeric = [cell for _, row in rows for name, cell in zip(names, row, strict=False) if name in numbers]
-    mark = decimal_mark(numeric, table.delimiter)
+    sheet = Sheet({}, table.delimiter)
     for line, cells in rows:
         with at_line(path, line):
             cells += [""] * (len(names) - len(cells))
@@ -45,8 +52,8 @@ def read_csv(
                     "there are more cells than columns. Name every column, "
                     f"and put double quotes round a text that holds {table.delimiter!r}."
                 )
-            row = {n: plain_number(cell, mark) if n in numbers else cell for n, cell in named if n}
-        yield line, row
+        sheet.rows[line] = {name: cell for name, cell in named if name}
+    return sheet
 
 
 @contextmanager

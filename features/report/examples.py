@@ -9,11 +9,13 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import textlapse
-from features.jobs import FILE_OPTIONS, Job
+from features.jobs import Job
 from features.report.page import Page, plain
 from features.store import Store
 from textlapse.extract.folders import digest_of_file, digest_of_json
 from textlapse.intervals import union
+
+_FILE_OPTIONS = ("text_file", "posts", "weights")
 
 
 def jobs(store: Store, examples: Mapping[str, Mapping[str, Any]], device: str) -> list[Job]:
@@ -31,7 +33,7 @@ def jobs(store: Store, examples: Mapping[str, Mapping[str, Any]], device: str) -
 
 
 def _with_paths(options: dict[str, Any], store: Store) -> dict[str, Any]:
-    return options | {name: store.root / options[name] for name in FILE_OPTIONS if name in options}
+    return options | {name: store.root / options[name] for name in _FILE_OPTIONS if name in options}
 
 
 def _library_digest() -> str:

@@ -3,8 +3,7 @@
 import argparse
 from pathlib import Path
 
-from flows.batch.options import ALTERNATIVES, ARGUMENTS, NUMBERS, Options, is_repeated, is_switch, value_of
-from textlapse.text.cells import plain_number
+from flows.batch.options import ALTERNATIVES, ARGUMENTS, Options, is_repeated, is_switch, value_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,10 +34,10 @@ def shared_options(arguments: argparse.Namespace) -> Options:
         given = getattr(arguments, name)
         if isinstance(given, bool):
             options[name] = given
-        elif given is not None:
-            cells = [given] if isinstance(given, str) else given
-            values = [value_of(name, plain_number(cell) if name in NUMBERS else cell) for cell in cells]
-            options[name] = values[0] if isinstance(given, str) else [v for value in values for v in value]
+        elif isinstance(given, str):
+            options[name] = value_of(name, given)
+        elif given:
+            options[name] = [value for cell in given for value in value_of(name, cell)]
     return options
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from prefect import flow
 
 from features.jobs import Outcome
-from flows.batch.job import BatchJob, WarnedOutcome
+from flows.batch.job import BatchJob
 from flows.batch.listing import list_jobs
 from flows.batch.options import Options
 from flows.runtime.cluster import limit_workers
@@ -51,7 +51,7 @@ def _row(job: BatchJob, folder: Path, status: str, result: Outcome | Exception) 
         "output": str(job.output.relative_to(folder.absolute())),
         "length_s": f"{result.length_s:.2f}",
         "steps_found": f"{result.found} of {result.steps}" if result.steps else "",
-        "warnings": " ".join(result.warnings) if isinstance(result, WarnedOutcome) else "",
+        "warnings": " ".join(result.warnings),
     }
 
 

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
+from mimetypes import MimeTypes
 from pathlib import Path
 
 from features.jobs import receipt_of
@@ -14,10 +15,13 @@ from features.readers.sheets import read_csv
 from flows.batch.job import BatchJob
 from flows.batch.options import ALTERNATIVES, COLUMNS, NUMBERS, Options, value_of
 from textlapse.errors import InputError
+from textlapse.export.writers import SUFFIXES
 
 _COLUMNS = ("video", "output", *COLUMNS)
 # Any other column is refused, since a misspelt one would change the results unseen.
 _NOTES = re.compile(r"(?:note|comment|remark).*")
+# An output that ends in one of these is written so, or refused. Other endings, as of "day 1.5", are names.
+_FORMATS = {*SUFFIXES, *VIDEO_SUFFIXES, *(suffix for suffix in MimeTypes().types_map[True] if suffix[3:])}
 _TEXTS = next(group for group in ALTERNATIVES if "text" in group)
 
 
@@ -53,9 +57,10 @@ def list_jobs(source: Path, folder: Path, shared: Options) -> list[BatchJob]:
         options = _inherited(shared, request.options) | request.options
         output = folder / request.output if request.output else places.default_output(request)
         if report := options.pop("report", False):
-            page = places.claim(str(output.with_suffix(".html")) if report is True else report)
-            # As a Path it would count as an input.
-            options["report"] = str(page)
+            page = output.with_suffix(".html") if report is True else folder / report
+            if page != output:
+                # As a Path it would count as an input.
+                options["report"] = str(places.claim(str(page)))
         jobs.append(
             BatchJob(request.name, request.video, output, options, line=request.line, fault=request.fault)
         )
@@ -89,7 +94,9 @@ def _in_folder(folder: Path, wants_text: bool) -> Iterator[_Request]:
 
 
 def _in_csv(path: Path) -> Iterator[_Request]:
-    for line, row in read_csv(path, _COLUMNS, NUMBERS):
+    sheet = read_csv(path, _COLUMNS)
+    mark = sheet.decimal_mark(NUMBERS)
+    for line, row in sheet.rows.items():
         given = {name: cell for name, cell in row.items() if cell and not _NOTES.fullmatch(name)}
         for column in given.keys() - _COLUMNS:
             raise InputError(
@@ -99,12 +106,12 @@ def _in_csv(path: Path) -> Iterator[_Request]:
             raise InputError(f"{path}, line {line}: there is no video. Name one in the column `video`.")
         name = given.pop("video")
         request = _Request(name, _file(Path(name), path.parent), output=given.pop("output", ""), line=line)
-        if request.output and Path(request.output).suffix.lower() not in VIDEO_SUFFIXES:
+        if request.output and Path(request.output).suffix.lower() not in _FORMATS:
             request.output += ".mp4"
         if not name.isascii() and not os.path.exists(request.video):  # noqa: PTH110 (Path may raise)
             request.fault = "There is no such file. If its name is garbled here, save the list as CSV UTF-8."
         try:
-            options = {COLUMNS[column].dest: value_of(column, cell) for column, cell in given.items()}
+            options = {COLUMNS[column].dest: value_of(column, cell, mark) for column, cell in given.items()}
             request.options = _located(options, path.parent)
         except InputError as fault:
             request.fault = str(fault)

@@ -2,13 +2,14 @@
 
 import argparse
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from textlapse.cli.options import parser
 from textlapse.clock import parse_time
 from textlapse.errors import InputError
-from textlapse.text.cells import NO, YES
+from textlapse.text.cells import NO, YES, plain_number
 
 Options = dict[str, Any]
 
@@ -24,11 +25,9 @@ ALTERNATIVES = [[action.dest for action in g._group_actions] for g in _MAKE._mut
 """Each is a group of options of which a job takes one."""
 # A switch that turns something off has two names: `subtitles` and `no_subtitles`.
 COLUMNS = ARGUMENTS | {a.option_strings[-1][2:].replace("-", "_"): a for a in ARGUMENTS.values()}
-NUMBERS = [
-    name
-    for name, action in ARGUMENTS.items()
-    if action.type not in (None, Path) or action.metavar in ("TIME", "FROM-TO")
-]
+_STRETCHES = ("keep", "drop")
+NUMBERS = ["length", *_STRETCHES, *(name for name, a in ARGUMENTS.items() if a.type not in (None, Path))]
+_DASH = "[-\N{EN DASH}\N{EM DASH}]"
 
 
 def is_repeated(action: argparse.Action) -> bool:
@@ -39,7 +38,7 @@ def is_switch(action: argparse.Action) -> bool:
     return action.nargs in (0, "?")
 
 
-def value_of(column: str, cell: str) -> Any:
+def value_of(column: str, cell: str, decimal_mark: str = ".") -> Any:
     """What `textlapse.make` is to be given for a cell."""
     action = COLUMNS[column]
     if is_switch(action):
@@ -47,17 +46,25 @@ def value_of(column: str, cell: str) -> Any:
             return (cell.lower() in YES) == (column == action.dest)
         if action.nargs == 0 or not Path(cell).suffix:
             raise InputError(f"{column} is {cell!r}. Write yes or no.")
-    elif action.metavar == "FROM-TO":
-        return [stretch.strip() for stretch in re.split(r"[;,\n]", cell) if stretch.strip()]
-    elif action.metavar == "TIME":
-        return parse_time(cell)
+    elif column in _STRETCHES:
+        return list(_stretches(cell, decimal_mark))
+    elif column == "length":
+        return parse_time(plain_number(cell, decimal_mark))
     elif action.choices:
         if cell.lower() not in action.choices:
             raise InputError(f"There is no {column} {cell!r}. Choose from {', '.join(action.choices)}.")
         return cell.lower()
     elif callable(action.type):
         try:
-            return action.type(cell)
+            return action.type(plain_number(cell, decimal_mark) if column in NUMBERS else cell)
         except ValueError:
             raise InputError(f"{column} is {cell!r}, which is not a number of the kind it takes.") from None
     return [cell] if is_repeated(action) else cell
+
+
+def _stretches(cell: str, decimal_mark: str) -> Iterator[str]:
+    """A comma divides "1-2,5-6", which has two dashes, and is a decimal mark in "1-2,5"."""
+    for part in re.split(r"[;\n]|,(?!\d)", cell):
+        for stretch in part.split(",") if len(re.findall(_DASH, part)) > 1 else [part]:
+            if stretch.strip():
+                yield "-".join(plain_number(end.strip(), decimal_mark) for end in re.split(_DASH, stretch))

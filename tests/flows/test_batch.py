@@ -1,9 +1,13 @@
 import argparse
+import logging
+import random
 import shutil
+from threading import Thread
 
 import pandas as pd
 import pytest
 
+import textlapse
 from features.jobs import Job
 from flows.batch import command
 from flows.batch.listing import list_jobs
@@ -12,6 +16,7 @@ from tests import media
 from tests.flows.processes import CHECKOUT, run
 from textlapse import demo
 from textlapse.errors import InputError
+from textlapse.export import report
 from textlapse.keywords import Making
 
 
@@ -25,6 +30,7 @@ def video(tmp_path_factory):
 def test_a_bad_job_is_listed_the_rest_finish_and_a_rerun_does_only_what_changed(video, tmp_path):
     shutil.copy(video, tmp_path / "a.mp4")
     (tmp_path / "=broken.mp4").write_text("not a video")
+    (tmp_path / "a.srt").write_text("No times.")
     jobs, out = tmp_path / "jobs.csv", tmp_path / "out"
 
     def batch(rows, status):
@@ -42,6 +48,7 @@ def test_a_bad_job_is_listed_the_rest_finish_and_a_rerun_does_only_what_changed(
     made_ns = (out / "a-short.mp4").stat().st_mtime_ns
     _, summary = batch("a.mp4,a cat,2,fastforward\na.mp4,a rocket,3,\n", 0)
     assert summary.status.tolist() == ["kept", "made"]
+    assert "unreadable subtitles" in summary.warnings[0]
     assert (out / "a-short.mp4").stat().st_mtime_ns == made_ns
     assert len(media.pictures(out / "a-short-2.mp4")) == 30
 
@@ -179,10 +186,85 @@ def test_a_report_and_subtitles_belong_to_their_job(video, tmp_path):
     assert (job.segments()[0].start, job.done().length_s) == pytest.approx((1, 2), abs=0.01)
     (tmp_path / "a.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nA cat.\n")
     assert not job.done()
-    assert job.run().warnings == ()
+    assert job.run().warnings == []
     assert "a cat" in job.page.read_text("utf-8")
     job.page.unlink()
     assert not job.done()
+
+
+@pytest.mark.parametrize("is_page_written", [False, True])
+def test_a_job_interrupted_at_its_report_resumes(video, tmp_path, monkeypatch, is_page_written):
+    [job] = listed(tmp_path, f"video,length,style,report\n{video},2,timelapse,yes")
+    write = report.write_report
+
+    def interrupted(*arguments, **keywords):
+        if is_page_written:
+            write(*arguments, **keywords)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr(report, "write_report", interrupted)
+        job.run()
+    assert (job.output.exists(), job.page.exists(), job.done()) == (True, is_page_written, None)
+    made = job.output.read_bytes()
+    job.output.write_text("my own edit")
+    with pytest.raises(InputError, match="no batch made it"):
+        job.run()
+    job.output.write_bytes(made)
+    assert job.run() == job.done()
+
+
+def test_a_job_keeps_the_warnings_of_its_own_threads_and_no_others(tmp_path, monkeypatch):
+    path = media.numbered(tmp_path / "a.mp4", "-c:v libx264 -g 30 -movflags +faststart", seconds=10)
+    data = bytearray(path.read_bytes())
+    damaged = slice(len(data) * 6 // 10, len(data) * 7 // 10)
+    data[damaged] = random.Random(1).randbytes(len(data[damaged]))
+    path.write_bytes(data)
+    make = textlapse.make
+
+    def beside_another_job(*arguments, **keywords):
+        other = Thread(target=logging.getLogger("textlapse").warning, args=["Of another job."])
+        other.start()
+        other.join()
+        return make(*arguments, **keywords)
+
+    monkeypatch.setattr(textlapse, "make", beside_another_job)
+    job = Job("a", path, tmp_path / "short.mp4", {"length": 5, "style": "timelapse"})
+    warnings = job.run().warnings
+    assert "damaged" in " ".join(warnings)
+    assert "Of another job." not in warnings
+    assert job.done().warnings == warnings
+
+
+def test_a_number_that_is_ambiguous_fails_only_its_job(tmp_path):
+    jobs = listed(tmp_path, "video;length;fps;keep\na.mp4;2;23.976\nb.mp4;2;;1.200-1.300\nc.mp4;2;")
+    assert ["two ways" in job.fault for job in jobs] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("cell", "stretches"),
+    [
+        ("1-2,5-6", ["1-2", "5-6"]),
+        ("0:01-0:02,0:05-", ["0:01-0:02", "0:05-"]),
+        ("1-2,5", ["1-2.5"]),
+        ("1,5-2,5, 7-8; 9-9,5", ["1.5-2.5", "7-8", "9-9.5"]),
+    ],
+)
+def test_a_comma_divides_stretches_or_marks_decimals(tmp_path, cell, stretches):
+    [row] = listed(tmp_path, f'video,speed,keep\na.mp4,2,"{cell}"')
+    [bare] = listed(tmp_path, "video,speed\na.mp4,2", "--keep", cell)
+    assert row.options["keep"] == bare.options["keep"] == stretches
+
+
+def test_an_output_keeps_the_format_that_it_names(video, tmp_path):
+    names = ("cut.otio", "cut.html", "cut.gif", "cut", "day 1.5")
+    rows = "".join(f"\n{video},{name},{'yes' * (name == 'cut.html')}" for name in names)
+    jobs = listed(tmp_path, f"video,output,report{rows}", "--length", "2", "--style", "timelapse")
+    assert [job.output.name for job in jobs] == [*names[:3], "cut.mp4", "day 1.5.mp4"]
+    assert jobs[0].run() == jobs[0].done()
+    assert "OTIO_SCHEMA" in jobs[0].output.read_text()
+    with pytest.raises(InputError, match=r"\.mp4"):
+        jobs[2].run()
 
 
 def test_a_folder_gives_each_video_its_own_result_and_the_text_beside_it(tmp_path):
@@ -212,7 +294,6 @@ def test_a_folder_gives_each_video_its_own_result_and_the_text_beside_it(tmp_pat
         ("video,speed,output\na.mp4,5,b.mp4\nb.mp4,5,", "another job's output or video"),
         ("video,speed,report\na.mp4,5,../elsewhere.html", "lies outside"),
         ("video,speed,text_file,report\na.mp4,5,a-short.html,yes", "another job's output or video"),
-        ('video,length\na.mp4,"1,200"', "line 2: '1,200' can be read in two ways"),
         ('video,speed,text\na.mp4,5,"cats\nb.mp4,5,dogs', "line 2: a double quote is not closed"),
         ("video,length (min)\na.mp4,2", "a column 'length_min'"),
         ("video,speed\n", "holds no videos"),

@@ -17,13 +17,13 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' \u2019])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]
 
 def decimal_mark(numbers: Iterable[str], delimiter: str) -> str:
     """The one that a table's numbers show. Failing that, semicolons are where commas are taken."""
-    clear = (number for number in numbers if not _EITHER_WAY.fullmatch(number))
+    clear = (number for number in numbers if not re.search(rf"(?<![\d.,:]){_EITHER_WAY.pattern}$", number))
     shown = {match[1] for number in clear if (match := re.search(r"\d([.,])\d+$", number))}
     return shown.pop() if len(shown) == 1 else "," if delimiter == ";" else "."
 
 
 def plain_number(cell: str, mark: str = ".") -> str:
-    """A number, time or range of times with a decimal point and nothing between its thousands."""
+    """A number or time with a decimal point and nothing between its thousands."""
     number = unicodedata.normalize("NFKC", cell)
     if either := _EITHER_WAY.fullmatch(number):
         if either[1] != mark:
