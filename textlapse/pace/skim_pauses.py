@@ -38,7 +38,9 @@ def between_words(
         return list(parts)
     places_s = cuts_s[:, None] + _MOVES * STEP_S
     depth_s = _depth_s(places_s, words)
-    cost = np.abs(_MOVES) + np.select([depth_s > STEP_S / 2 + 1e-5, depth_s > 1e-5], [_INSIDE, _GRAZING], 0.0)
+    # A cut that cannot leave its word stays where it is, which may be where the user put it.
+    inside = _INSIDE + 2 * _SHUNNED * (_MOVES != 0)
+    cost = np.abs(_MOVES) + np.select([depth_s > STEP_S / 2 + 1e-5, depth_s > 1e-5], [inside, _GRAZING], 0.0)
     middles_s = (cuts_s[1:-1:2] + cuts_s[2::2]) / 2
     lows_s, highs_s = np.append(0, middles_s + 1e-4), np.append(middles_s - 1e-4, duration_s)
     strays = (places_s < lows_s.repeat(2)[:, None]) | (places_s > highs_s.repeat(2)[:, None])
