@@ -1,12 +1,13 @@
 """Measure what speech adds to following a text. The narration is synthetic.
 
-python -m benchmarks.narration ROOT [--train] [--one-view] [NAME=VALUE,NAME=VALUE ...]
+python -m benchmarks.narration ROOT [--train] [--one-view | --other-views] [NAME=VALUE,NAME=VALUE ...]
 
 ROOT is the folder of params.yaml, after a run of the pipeline on data that includes MSR-VTT. espeak-ng
 narrates the `similar` test programmes and Whisper hears it. Each clip's narration is made and heard once.
 With --train the programmes are look-alike `train` clips, and the narration is taken as written. With
---one-view the picture is a looped Charades video, which shows nothing of the text. Each further argument
-is a variant of the weights in textlapse/score/speech.py, and gets a table of its own.
+--one-view the picture is a looped Charades video, and with --other-views it is 20 other clips: neither shows
+the text. Each further argument is a variant of the weights in textlapse/score/speech.py, and gets a table
+of its own.
 """
 
 import argparse
@@ -27,8 +28,6 @@ from textlapse.extract.speech import RATE, Mono, as_transcript, hear
 from textlapse.pace import Target, fastforward
 from textlapse.plans import Plan
 from textlapse.score import clip, speech
-from textlapse.score.scenes import Scenes
-from textlapse.score.settings import DEFAULTS
 from textlapse.transcript import Cue, within
 
 SPEED, MAX_SPEED = 12, 25
@@ -154,22 +153,22 @@ def results(
     programme: Programme,
     conditions: dict[str, Callable[[str], list[Cue]]],
     variants: list[speech.Weights],
-    view: str | None,
+    view: list[str],
     take_count: int,
 ) -> list[list[Following]]:
     """By variant, the picture alone and then each condition."""
     parts = [store.embeddings(video) for video in programme.videos]
     whole = Embeddings.join(parts)
     if view:
-        seen = store.embeddings(view).vectors
+        seen = np.concatenate([store.embeddings(video).vectors for video in view])
         whole = replace(whole, vectors=np.resize(np.concatenate([seen, seen[::-1]]), whole.vectors.shape))
     edges_s = np.cumsum([0.0, *(part.duration_s for part in parts)])
     vectors, neutral = clip.embed_steps(programme.steps), clip.neutral_vectors()
-    scenes = Scenes(whole, len(programme.steps), DEFAULTS)
 
     def following(spoken: speech.Spoken | None, weights: speech.Weights) -> Following:
-        lift = speech.lift(spoken, scenes, weights) if spoken else 0.0
-        relevance = clip.match_vectors(whole, programme.steps, vectors, neutral, lift=lift)
+        relevance = clip.match_vectors(
+            whole, programme.steps, vectors, neutral, spoken=spoken, weights=weights
+        )
         target = Target.resolve(whole.duration_s, speed=SPEED, max_speed=MAX_SPEED)
         spans = [(edges_s[place], edges_s[place + 1]) for place in programme.described]
         return measure(Plan((), fastforward.pace(relevance, target)), spans, whole.duration_s, MAX_SPEED)
@@ -205,6 +204,7 @@ def main() -> None:
     parser.add_argument("root", type=Path)
     parser.add_argument("--train", action="store_true")
     parser.add_argument("--one-view", action="store_true")
+    parser.add_argument("--other-views", action="store_true")
     parser.add_argument("variants", nargs="*")
     options = parser.parse_intermixed_args()
     store, random = Store(options.root), np.random.default_rng(0)
@@ -216,8 +216,14 @@ def main() -> None:
     split = "train" if options.train else "test"
     views = store.videos().query(f"split == '{split}' and layout == 'charades_sta'").video.tolist()
     takes = 1 if options.train else TAKES
+
+    def view(number: int) -> list[str]:
+        if options.other_views:
+            return list(random.permutation(sorted({*train} - {*programmes[number].videos}))[:20])
+        return [views[number]] if options.one_view else []
+
     rows = [
-        results(store, programme, conditions, variants, views[number] if options.one_view else None, takes)
+        results(store, programme, conditions, variants, view(number), takes)
         for number, programme in enumerate(programmes)
     ]
     for number, name in enumerate(["defaults", *options.variants]):

@@ -50,6 +50,21 @@ def test_words_find_the_steps_that_a_fixed_view_does_not_show(tmp_path):
         assert said_s - 10 < start_s < said_s < end_s < said_s + 10
 
 
+def test_words_find_the_steps_that_a_varied_picture_does_not_show(tmp_path):
+    video = tmp_path / "talk.mp4"
+    write_sample(video, photos=["bricks", "cat", "grass", "rocket"], seconds_each=30, size=(160, 90), fps=1)
+    subtitle(video, TALK)
+    for step, said_s in zip(textlapse.plan(video, text=STEPS, speed=6).steps, (17, 53.5, 97.5), strict=True):
+        [(start_s, end_s)] = step.spans
+        assert said_s - 10 < start_s < said_s < end_s < said_s + 10
+
+    # One step that is only spoken, among others that are only shown.
+    text = "\n".join([PHOTOS["cat"].sentence, TALK[70], PHOTOS["rocket"].sentence])
+    steps = textlapse.plan(video, text=text, speed=6).steps
+    for step, at_s in zip(steps, (45, 71.5, 105), strict=True):
+        assert any(start_s < at_s < end_s for start_s, end_s in step.spans)
+
+
 def test_chatter_another_language_and_a_missing_model_leave_the_picture_to_decide(shown, monkeypatch, caplog):
     def segments():
         return textlapse.plan(shown, text=PHOTOS["cat"].sentence, speed=4).segments

@@ -28,8 +28,9 @@ def match(
     embeddings: Embeddings, steps: Sequence[str], device: str = "auto", said: Sequence[Cue] = ()
 ) -> Relevance:
     spoken = speech.compare(steps, said)
-    lift = speech.lift(spoken, Scenes(embeddings, len(steps), DEFAULTS)) if spoken else 0.0
-    return match_vectors(embeddings, steps, embed_steps(steps, device), neutral_vectors(device), lift=lift)
+    return match_vectors(
+        embeddings, steps, embed_steps(steps, device), neutral_vectors(device), spoken=spoken
+    )
 
 
 def embed_steps(steps: Sequence[str], device: str = "auto") -> list[Floats]:
@@ -55,9 +56,10 @@ def match_vectors(
     neutral: Floats,
     settings: Settings = DEFAULTS,
     correction: Floats | float = 0.0,
-    lift: Floats | float = 0.0,
+    spoken: speech.Spoken | None = None,
+    weights: speech.Weights = speech.WEIGHTS,
 ) -> Relevance:
-    """A trained scorer adds its `correction[step, sample]` to the cosines, and speech its `lift`."""
+    """A trained scorer adds its `correction[step, sample]` to the cosines."""
     frames = embeddings.vectors
     scenes = Scenes(embeddings, len(steps), settings)
     to_neutral = neutral @ frames.T
@@ -69,6 +71,9 @@ def match_vectors(
     chance = np.median(scenes.pool(to_neutral - offset).max(axis=1))
     generic = np.array([np.mean(vectors @ neutral.mean(axis=0)) for vectors in step_vectors])
     level = settings.present_level + settings.chance_weight * chance - settings.generic_weight * generic
+    lift = (
+        speech.lift(spoken, scenes, scenes.pool(similarity).max(axis=1) - level, weights) if spoken else 0.0
+    )
     return locate(tuple(steps), similarity, level, scenes, settings, lift)
 
 

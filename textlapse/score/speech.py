@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 PAUSE_S = 1.0
 """Lines closer together than this may be halves of one sentence."""
+DOUBT = 0.01
+"""How far from its level a step's CLIP similarity must be to say whether the step is shown."""
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,19 @@ class Weights:
 
     # What complete and trusted agreement is worth, as a CLIP cosine
     lift: float = 0.02
-    one_view_lift: float = 0.45
-    """So much more in a recording that shows one view, where the picture has little to say..."""
+    deciding_lift: float = 0.45
+    """So much more where the picture has little to say: if it shows one view..."""
     one_view: float = 0.15
-    """...fading over this much cosine distance between its samples."""
+    """...fading over this much cosine distance between its samples..."""
+    unseen_power: float = 4.0
+    """...or few of the steps, by this power of the share that it does not show."""
+
+    # A step said nearly word for word needs no trust in the rest of the talk.
+    paraphrase: float = 0.7
+    quotation: float = 0.9
+    quotation_lift: float = 0.1
+    """What it is worth rises to this between those two cosines."""
+
     reach_s: float = 3.5
     """How long before and after the words the step is likely to be shown."""
 
@@ -95,20 +106,26 @@ def passages(lines: Sequence[Cue]) -> list[Cue]:
     return [*lines, *joined]
 
 
-def lift(spoken: Spoken, scenes: Scenes, weights: Weights = WEIGHTS) -> Floats:
-    """By step and sample, what to add to the step's CLIP similarity."""
+def lift(spoken: Spoken, scenes: Scenes, lead: Floats, weights: Weights = WEIGHTS) -> Floats:
+    """By step and sample, what to add to the step's CLIP similarity.
+
+    `lead[step]` is how far that similarity, at its best, is above the level at which it says nothing.
+    """
     # The padding keeps a lone sentence from being its own median.
     usual = np.median(np.pad(spoken.cosine, ((0, 0), (0, 4))), axis=1, keepdims=True)
     floor = np.maximum(weights.unrelated, usual + weights.lead)
     agreement = np.clip((spoken.cosine - floor) / weights.rise, 0, 1)
     trust = np.interp(agreement.max(axis=1).mean(), [weights.chance, weights.certain], [0, 1])
-    worth = weights.lift + weights.one_view_lift * np.exp(-((scenes.variety / weights.one_view) ** 2))
+    unseen = np.mean(1 / (1 + np.exp(lead / DOUBT)))
+    mute = max(np.exp(-((scenes.variety / weights.one_view) ** 2)), unseen**weights.unseen_power)
+    worth = agreement * trust * (weights.lift + weights.deciding_lift * mute)
+    worth += np.interp(spoken.cosine, [weights.paraphrase, weights.quotation], [0, weights.quotation_lift])
 
-    near = np.zeros((len(agreement), len(scenes.time_s)), np.float32)
-    for passage in np.flatnonzero(agreement.any(axis=0)):
+    near = np.zeros((len(worth), len(scenes.time_s)), np.float32)
+    for passage in np.flatnonzero(worth.any(axis=0)):
         start_s, end_s = spoken.spans_s[passage]
         apart_s = np.maximum(np.maximum(start_s - scenes.time_s, scenes.time_s - end_s), 0)
         reached = np.flatnonzero(apart_s < 3 * weights.reach_s)
         closeness = np.exp(-((apart_s[reached] / weights.reach_s) ** 2) / 2)
-        near[:, reached] = np.maximum(near[:, reached], agreement[:, passage, None] * closeness)
-    return near * np.float32(trust * worth)
+        near[:, reached] = np.maximum(near[:, reached], worth[:, passage, None] * closeness)
+    return near
