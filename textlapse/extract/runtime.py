@@ -22,6 +22,12 @@ _SETTINGS = {
 }
 
 
+@cache
+def _core() -> ov.Core:
+    """One for the process. Each has a stack for signals, and freeing them out of order makes Ctrl-C crash."""
+    return ov.Core()
+
+
 class Network:
     """One network of a converted model. If `parallel`, each thread takes inputs of its own."""
 
@@ -33,7 +39,7 @@ class Network:
             "INFERENCE_NUM_THREADS": threads,
             "NUM_STREAMS": self._streams,
         }
-        core = ov.Core()
+        core = _core()
         cpu = [core.get_property("CPU", key) for key in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
         # Compiling takes three times as long as loading its result. OpenVINO's own cache would not
         # notice damaged weights.
@@ -57,7 +63,7 @@ def small_network(graph: str, constants: NDArray[np.uint8]) -> Callable[..., tup
 
     @cache
     def compiled() -> Any:
-        core = ov.Core()
+        core = _core()
         model = core.read_model(graph.encode(), constants.tobytes())
         return core.compile_model(model, "CPU", _SETTINGS | {"INFERENCE_NUM_THREADS": 1})
 
