@@ -20,12 +20,8 @@ _SETTINGS = {
     # Pinned, every process on the machine would choose the same cores.
     "ENABLE_CPU_PINNING": False,
 }
-
-
-@cache
-def _core() -> ov.Core:
-    """One for the process. Each has a stack for signals, and freeing them out of order makes Ctrl-C crash."""
-    return ov.Core()
+# One for the process. Each has a stack for signals, and freeing them out of order makes Ctrl-C crash.
+_CORE = ov.Core()
 
 
 class Network:
@@ -39,16 +35,17 @@ class Network:
             "INFERENCE_NUM_THREADS": threads,
             "NUM_STREAMS": self._streams,
         }
-        core = _core()
-        cpu = [core.get_property("CPU", key) for key in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
+        cpu = [_CORE.get_property("CPU", key) for key in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
         # Compiling takes three times as long as loading its result. OpenVINO's own cache would not
         # notice damaged weights.
         blob = model.folder / f"{name}-{digest_of_json([ov.__version__, cpu])[:16]}.blob"
         if is_whole(blob):
             self._mapped = ov.Tensor(np.memmap(blob, mode="c"), shared_memory=True)
-            self._compiled = core.import_model(self._mapped, "CPU", settings)
+            self._compiled = _CORE.import_model(self._mapped, "CPU", settings)
         else:
-            self._compiled = core.compile_model(model.files(f"{name}.xml", f"{name}.bin")[0], "CPU", settings)
+            self._compiled = _CORE.compile_model(
+                model.files(f"{name}.xml", f"{name}.bin")[0], "CPU", settings
+            )
             with suppress(OSError):
                 store(blob, self._compiled.export_model().getbuffer())
 
@@ -63,8 +60,7 @@ def small_network(graph: str, constants: NDArray[np.uint8]) -> Callable[..., tup
 
     @cache
     def compiled() -> Any:
-        core = _core()
-        model = core.read_model(graph.encode(), constants.tobytes())
-        return core.compile_model(model, "CPU", _SETTINGS | {"INFERENCE_NUM_THREADS": 1})
+        model = _CORE.read_model(graph.encode(), constants.tobytes())
+        return _CORE.compile_model(model, "CPU", _SETTINGS | {"INFERENCE_NUM_THREADS": 1})
 
     return lambda *inputs: tuple(compiled()(inputs).values())
