@@ -29,3 +29,13 @@ def test_a_part_gives_up_a_word_rather_than_grow_into_what_is_shunned():
     moved = between_words(parts, words, 50, 1, shunned=[(20, 25)])
     assert moved[0][1] == pytest.approx(19.2)
     assert sum(end_s - start_s for start_s, end_s in moved) == pytest.approx(20)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_one_long_part_reaches_a_far_pause(seed):
+    random = np.random.default_rng(seed)
+    edges_s = np.cumsum(random.uniform(0.2, 0.7, 200)).tolist()
+    words = [(start_s, end_s) for start_s, end_s in pairwise(edges_s) if not 13 < start_s < 14.5]
+    (moved,) = between_words([(10, 35)], words, 80, 2)
+    assert moved[1] - moved[0] == pytest.approx(25, abs=1e-4)
+    assert not [at_s for at_s in moved for start_s, end_s in words if start_s + 0.006 < at_s < end_s - 0.006]

@@ -15,7 +15,8 @@ from textlapse.relevance import Floats
 STEP_S = 0.01
 """Cuts move by multiples of this, which is half of the finest time that Whisper gives."""
 _REACH = 150
-_MOVES = np.arange(-_REACH, _REACH + 1)
+# Few parts have few ways to make up for each other, so their cuts may move by half their length, up to this.
+_FEW_PARTS, _LONG_REACH = 8, 500
 # Costs are in steps moved. A cut that misses a word's edge by under half a step is barely a fault.
 _GRAZING, _SHUNNED, _INSIDE = 100, 2_000, 10_000
 
@@ -36,34 +37,37 @@ def between_words(
     cuts_s = np.ravel(parts)
     if not words or not (_depth_s(cuts_s, words) > 1e-5).any():
         return list(parts)
-    places_s = cuts_s[:, None] + _MOVES * STEP_S
+    reach = _LONG_REACH if len(parts) <= _FEW_PARTS else _REACH
+    moves = np.arange(-reach, reach + 1)
+    places_s = cuts_s[:, None] + moves * STEP_S
     depth_s = _depth_s(places_s, words)
     # A cut that cannot leave its word stays where it is, which may be where the user put it.
-    inside = _INSIDE + 2 * _SHUNNED * (_MOVES != 0)
-    cost = np.abs(_MOVES) + np.select([depth_s > STEP_S / 2 + 1e-5, depth_s > 1e-5], [inside, _GRAZING], 0.0)
+    inside = _INSIDE + 2 * _SHUNNED * (moves != 0)
+    cost = np.abs(moves) + np.select([depth_s > STEP_S / 2 + 1e-5, depth_s > 1e-5], [inside, _GRAZING], 0.0)
     middles_s = (cuts_s[1:-1:2] + cuts_s[2::2]) / 2
     lows_s, highs_s = np.append(0, middles_s + 1e-4), np.append(middles_s - 1e-4, duration_s)
     strays = (places_s < lows_s.repeat(2)[:, None]) | (places_s > highs_s.repeat(2)[:, None])
+    strays |= np.abs(moves) > np.maximum(np.diff(parts).repeat(2, axis=0) / STEP_S / 2, _REACH)
     for at_s in np.ravel(fixed_s):
         strays |= np.sign(places_s - at_s) != np.sign(cuts_s - at_s)[:, None]
     before_s, after_s = np.minimum(places_s, cuts_s[:, None]), np.maximum(places_s, cuts_s[:, None])
-    grows = _MOVES * np.resize([-1, 1], (len(cuts_s), 1)) > 0
+    grows = moves * np.resize([-1, 1], (len(cuts_s), 1)) > 0
     for start_s, end_s in shunned:
         cost += _SHUNNED * (grows & (before_s < end_s) & (after_s > start_s))
-    cost[strays & (_MOVES != 0)] = np.inf
+    cost[strays & (moves != 0)] = np.inf
 
-    # total[n] is the least cost at which the parts so far grow by _MOVES[n] in all.
-    total, choices = np.where(_MOVES == 0, 0, np.inf), []
+    # total[n] is the least cost at which the parts so far grow by moves[n] in all.
+    total, choices = np.where(moves == 0, 0, np.inf), []
     for (start_s, end_s), starts, ends in zip(parts, cost[::2], cost[1::2], strict=True):
         by_growth, end_moves = _cheapest_sums(starts[::-1], ends)
-        by_growth[min(shortest_s - (end_s - start_s), 0) > _MOVES * STEP_S] = np.inf
+        by_growth[min(shortest_s - (end_s - start_s), 0) > moves * STEP_S] = np.inf
         total, growths = _cheapest_sums(total, by_growth)
         choices.append((growths, end_moves))
 
     moved, left = [], 0
     for (start_s, end_s), (growths, end_moves) in zip(parts[::-1], choices[::-1], strict=True):
-        growth = int(growths[left + _REACH])
-        move = int(end_moves[growth + _REACH])
+        growth = int(growths[left + reach])
+        move = int(end_moves[growth + reach])
         moved.append((_moved(start_s, move - growth), _moved(end_s, move)))
         left -= growth
     return moved[::-1]
@@ -82,6 +86,8 @@ def _depth_s(time_s: Floats, words: Sequence[Span]) -> Floats:
 
 def _cheapest_sums(first: Floats, second: Floats) -> tuple[Floats, np.ndarray]:
     """Given the costs of two moves, the least cost of each sum of them, and the second move that gives it."""
-    rest = _MOVES[:, None] - _MOVES
-    costs = np.pad(first, _REACH, constant_values=np.inf)[rest + 2 * _REACH] + second
-    return costs.min(axis=1), _MOVES[costs.argmin(axis=1)]
+    reach = len(first) // 2
+    moves = np.arange(-reach, reach + 1)
+    rest = moves[:, None] - moves
+    costs = np.pad(first, reach, constant_values=np.inf)[rest + 2 * reach] + second
+    return costs.min(axis=1), moves[costs.argmin(axis=1)]
