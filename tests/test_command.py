@@ -144,6 +144,11 @@ def test_an_avoid_that_matches_nothing_is_named_once(capsys):
     assert capsys.readouterr().err.count("Nothing in the video matches --avoid 'giraffes'") == 1
 
 
+def test_what_is_avoided_is_told(capsys):
+    assert run("plan long.mp4 --text cat --speed 4 --avoid rockets") == 0
+    assert "Avoiding 'rockets' at 0:2" in capsys.readouterr().err
+
+
 def test_several_videos_are_one_recording():
     shutil.copy("long.mp4", "more.mp4")
     plan = textlapse.plan(["long.mp4", "more.mp4"], text="a cat", length="10s")

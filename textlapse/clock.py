@@ -1,6 +1,7 @@
 """Times as people type and read them."""
 
 import re
+from collections.abc import Sequence
 
 from textlapse.errors import InputError
 
@@ -27,3 +28,8 @@ def format_time(time_s: float) -> str:
     hours, minutes = divmod(minutes, 60)
     lead = f"{hours}:{minutes:02}" if hours else f"{minutes}"
     return f"{lead}:{tenths / 10:04.1f}".removesuffix(".0")
+
+
+def format_spans(spans: Sequence[tuple[float, float]], most: int = 6) -> str:
+    shown = ", ".join(f"{format_time(start)}-{format_time(end)}" for start, end in spans[:most])
+    return shown + (f" and {len(spans) - most} more" if len(spans) > most else "")

@@ -1,16 +1,14 @@
 """The closing summary: what was written, and where each step was found."""
 
 import textwrap
-from collections.abc import Sequence
 from pathlib import Path
 
-from textlapse.clock import format_time
+from textlapse.clock import format_spans, format_time
 from textlapse.export.labels import result_spans
-from textlapse.intervals import Span, union
+from textlapse.intervals import union
 from textlapse.plans import Plan
 from textlapse.terminal import printable
 
-_SPANS_SHOWN = 6
 _TEXT_WIDTH = 76
 
 
@@ -29,7 +27,7 @@ def summarise(plan: Plan, output: Path) -> str:
         if step.found and step.spans:
             starts_s = [start_s for start_s, end_s in result_spans(plan, step) if start_s < end_s]
             place = f"at {format_time(min(starts_s))} in" if starts_s else "cut out of"
-            found += [title, f"     {_listed(step.spans)}; {place} the result"]
+            found += [title, f"     {format_spans(step.spans)}; {place} the result"]
         elif not step.found:
             missing.append(title)
     for heading, rows in (("Found:", found), ("Not found:", missing)):
@@ -41,13 +39,8 @@ def _outcome(plan: Plan) -> str:
     parts = union((segment.start, segment.end) for segment in plan.segments)
     is_excerpt = all(segment.speed == 1 for segment in plan.segments)
     if len(parts) > 1 or parts[0][0] > 0 or is_excerpt:
-        return f"{format_time(plan.length_s)} from {_listed(parts)}"
+        return f"{format_time(plan.length_s)} from {format_spans(parts)}"
     source_s = parts[0][1]
     return (
         f"{format_time(source_s)} into {format_time(plan.length_s)} ({round(source_s / plan.length_s, 1):g}x)"
     )
-
-
-def _listed(spans: Sequence[Span]) -> str:
-    shown = ", ".join(f"{format_time(start)}-{format_time(end)}" for start, end in spans[:_SPANS_SHOWN])
-    return shown + (f" and {len(spans) - _SPANS_SHOWN} more" if len(spans) > _SPANS_SHOWN else "")

@@ -2,15 +2,21 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from textlapse.clock import format_spans
 from textlapse.extract.embeddings import Embeddings
-from textlapse.intervals import Span, without
+from textlapse.intervals import Span, union, without
 from textlapse.relevance import Relevance
 from textlapse.score import clip
+from textlapse.score.settings import DEFAULTS
 
 _log = logging.getLogger(__name__)
+
+# A false match hides footage, so it takes more evidence than a step does.
+_SETTINGS = replace(DEFAULTS, present_level=DEFAULTS.present_level + 0.007)
 
 
 def avoided(embeddings: Embeddings, phrases: Sequence[str], wanted: Relevance, device: str) -> list[Span]:
@@ -19,8 +25,10 @@ def avoided(embeddings: Embeddings, phrases: Sequence[str], wanted: Relevance, d
     step_vectors = clip.embed_steps(wanted.steps, device) if wanted.steps else []
     spans = []
     for phrase, vectors in zip(phrases, clip.embed_steps(phrases, device), strict=True):
-        visits = clip.match_vectors(embeddings, [phrase], [vectors], neutral).visits
-        if not visits:
+        visits = clip.match_vectors(embeddings, [phrase], [vectors], neutral, _SETTINGS).visits
+        if visits:
+            _log.info("Avoiding %r at %s.", phrase, format_spans(union((v.start_s, v.end_s) for v in visits)))
+        else:
             _log.warning("Nothing in the video matches --avoid %r, so that has no effect.", phrase)
         for visit in visits:
             spared = []

@@ -11,6 +11,7 @@ from textlapse.score.spans import Moment, extent, visits_around
 
 SUBJECT_WORDS = 4
 """A step of up to this many words names a subject, which may well come back, rather than an action."""
+NAME_WORDS = 3
 LEAST_RANGE = 0.02
 """A step whose similarity varies less than this looks the same throughout."""
 
@@ -33,6 +34,7 @@ def locate(
     # A list of subjects is seldom in the order of the video; a list of actions usually is.
     order_prior = 0.01 if len(steps) == 1 else 0.8 - 0.6 * float(is_subject.mean())
     log_odds = _where(pooled, scenes, settings) + presence.max(axis=1, keepdims=True)
+    log_odds -= settings.name_doubt * all(len(step.split()) <= NAME_WORDS for step in steps)
     alignment = align(log_odds, scenes, order_prior, settings)
     is_subject &= not alignment.in_order
 
