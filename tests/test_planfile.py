@@ -139,3 +139,9 @@ def test_another_kind_of_file_is_refused(tmp_path, content):
     (tmp_path / "plan.json").write_bytes(content)
     with pytest.raises(InputError, match=r"not valid JSON|not a plan|not plain text"):
         read_plan(tmp_path / "plan.json")
+
+
+def test_a_video_given_as_a_plan_is_sent_to_make(tmp_path):
+    (tmp_path / "cook.MP4").write_bytes(bytes(100))
+    with pytest.raises(InputError, match="is a video, not a plan"):
+        read_plan(tmp_path / "cook.MP4")

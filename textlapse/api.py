@@ -62,7 +62,9 @@ def plan(videos: Videos, output: PathLike | None = None, **options: Unpack[Plann
     """Decide which source time plays at what speed, and save that as `output` (.json) if one is named.
 
     `videos` is one file, or several that make one recording. Give `length` or `speed`, and at most one of
-    `text`, `text_file` and `posts`. `textlapse.keywords.Planning` describes these and the other options.
+    `text`, `text_file` and `posts`. The other options are `max_speed`, `keep`, `drop`, `avoid`, `speech`,
+    `subtitles`, `audio_track`, `scorer`, `style`, `weights`, `device` and `overwrite`.
+    `textlapse.keywords.Planning` describes them.
     """
     check_keywords("plan", options, Planning.__optional_keys__)
     recording = _probe(videos, options)
@@ -77,7 +79,8 @@ def plan(videos: Videos, output: PathLike | None = None, **options: Unpack[Plann
 def render(plan: Plan | PathLike, output: PathLike | None = None, **options: Unpack[Rendering]) -> Plan:
     """Write a plan, or a plan file, as a video (.mp4), a report (.html) or a timeline (.otio, .fcpxml).
 
-    `textlapse.keywords.Rendering` describes the options.
+    The options are `size`, `fps`, `quality`, `captions`, `preview`, `subtitles`, `audio_track` and
+    `overwrite`. `textlapse.keywords.Rendering` describes them.
     """
     check_keywords("render", options, Rendering.__optional_keys__)
     plan_file = None if isinstance(plan, Plan) else plan

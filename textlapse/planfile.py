@@ -2,6 +2,7 @@
 
 import json
 import math
+import mimetypes
 import os
 import re
 from dataclasses import asdict, fields, replace
@@ -45,6 +46,8 @@ def write_plan(plan: Plan, path: str | os.PathLike[str]) -> None:
 def read_plan(path: str | os.PathLike[str]) -> Plan:
     """Read and validate a plan. Keys that this release does not know are ignored."""
     path = Path(path)
+    if (mimetypes.guess_type(path.name)[0] or "").startswith("video/"):
+        raise InputError(f"{path} is a video, not a plan. Shorten it with `textlapse make`.")
     text = read_text(path, _LARGEST_BYTES)
     try:
         document = _parsed(text)

@@ -96,7 +96,11 @@ def _add_planning(command: argparse.ArgumentParser) -> None:
     control.add_argument("--avoid", action="append", metavar="TEXT", help="hurry past whatever matches")
 
     method = command.add_argument_group("method")
-    method.add_argument("--scorer", choices=SCORERS, help="default: clip, or highlight with no text")
+    method.add_argument(
+        "--scorer",
+        choices=SCORERS,
+        help="default: clip, or highlight with no text; vdan-s and vdan-m need --weights",
+    )
     method.add_argument("--style", choices=STYLES, help="default: fastforward")
     method.add_argument(
         "--weights", type=Path, metavar="PATH", help="from the pipeline, for a trained scorer"

@@ -82,7 +82,7 @@ def _ends_s(stretch: Any, option: str) -> Span:
     return _time_s(ends[0], 0.0), _time_s(ends[1], math.inf)
 
 
-def _time_s(given: float | str, if_blank: float) -> float:
+def _time_s(given: float | str | None, if_blank: float) -> float:
     if isinstance(given, str):
         return parse_time(given) if given.strip() else if_blank
-    return float(given)
+    return if_blank if given is None else float(given)

@@ -57,7 +57,8 @@ class Target:
 def check_request(length_s: float | None, speed: float | None, max_speed: float | None) -> None:
     """Refuse what is wrong whatever the video."""
     if (length_s is None) == (speed is None):
-        raise InputError("Give either --length (such as 1:30) or --speed (such as 10), but not both.")
+        both = "" if speed is None else ", but not both"
+        raise InputError(f"Give either --length (such as 1:30) or --speed (such as 10){both}.")
     if length_s is not None and not 0 < length_s < math.inf:
         raise InputError(f"--length must be above zero, not {length_s:g}.")
     for option, value in (("--speed", speed), ("--max-speed", max_speed)):
