@@ -59,9 +59,9 @@ def test_words_find_the_steps_that_a_varied_picture_does_not_show(tmp_path):
         assert said_s - 10 < start_s < said_s < end_s < said_s + 10
 
     # One step that is only spoken, among others that are only shown.
-    text = "\n".join([PHOTOS["cat"].sentence, TALK[70], PHOTOS["rocket"].sentence])
+    text = "\n".join([PHOTOS["bricks"].sentence, TALK[30], PHOTOS["rocket"].sentence])
     steps = textlapse.plan(video, text=text, speed=6).steps
-    for step, at_s in zip(steps, (45, 71.5, 105), strict=True):
+    for step, at_s in zip(steps, (15, 31.5, 105), strict=True):
         assert any(start_s < at_s < end_s for start_s, end_s in step.spans)
 
 

@@ -16,7 +16,7 @@ from textlapse.score.settings import DEFAULTS
 _log = logging.getLogger(__name__)
 
 # A false match hides footage, so it takes more evidence than a step does.
-_SETTINGS = replace(DEFAULTS, present_level=DEFAULTS.present_level + 0.007)
+_SETTINGS = replace(DEFAULTS, present_level=DEFAULTS.present_level + 0.01)
 
 
 def avoided(embeddings: Embeddings, phrases: Sequence[str], wanted: Relevance, device: str) -> list[Span]:

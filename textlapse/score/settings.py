@@ -24,7 +24,7 @@ class Settings:
     """How far the level rises with what a typical neutral prompt reaches somewhere in the recording."""
     generic_weight: float = 0.092
     """How far it falls for a step that is itself like the neutral prompts, as a bare word is."""
-    name_doubt: float = 0.85
+    name_doubt: float = 0.3
     """Log odds against the steps of a text of mere names, which nothing bears out but their own match."""
     found_above: float = 0.5
     """A step less probable than this is reported as not found."""

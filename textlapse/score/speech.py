@@ -55,7 +55,10 @@ class Weights:
     paraphrase: float = 0.7
     quotation: float = 0.9
     quotation_lift: float = 0.1
-    """What it is worth rises to this between those two cosines."""
+    """What it is worth rises to this between those two cosines..."""
+    vague_words: float = 5
+    specific_words: float = 9
+    """...and between these lengths of the step, since a few words may be said of anything."""
 
     reach_s: float = 3.5
     """How long before and after the words the step is likely to be shown."""
@@ -72,6 +75,7 @@ class Spoken:
     """By passage, its start and end."""
     cosine: Floats
     """By step and passage."""
+    step_words: list[int]
 
 
 def compare(steps: Sequence[str], lines: Sequence[Cue]) -> Spoken | None:
@@ -93,7 +97,8 @@ def compare(steps: Sequence[str], lines: Sequence[Cue]) -> Spoken | None:
         return None
     # A step of several sentences is spoken of when any of them is.
     firsts = np.cumsum([0, *map(len, parts)])[:-1]
-    return Spoken(np.array([(p.start, p.end) for p in said]), np.maximum.reduceat(cosine, firsts))
+    spans_s = np.array([(p.start, p.end) for p in said])
+    return Spoken(spans_s, np.maximum.reduceat(cosine, firsts), [len(step.split()) for step in steps])
 
 
 def passages(lines: Sequence[Cue]) -> list[Cue]:
@@ -119,7 +124,10 @@ def lift(spoken: Spoken, scenes: Scenes, lead: Floats, weights: Weights = WEIGHT
     unseen = np.mean(1 / (1 + np.exp(lead / DOUBT)))
     mute = max(np.exp(-((scenes.variety / weights.one_view) ** 2)), unseen**weights.unseen_power)
     worth = agreement * trust * (weights.lift + weights.deciding_lift * mute)
-    worth += np.interp(spoken.cosine, [weights.paraphrase, weights.quotation], [0, weights.quotation_lift])
+    quoted = np.interp(spoken.cosine, [weights.paraphrase, weights.quotation], [0, weights.quotation_lift])
+    worth += (
+        quoted * np.interp(spoken.step_words, [weights.vague_words, weights.specific_words], [0, 1])[:, None]
+    )
 
     near = np.zeros((len(worth), len(scenes.time_s)), np.float32)
     for passage in np.flatnonzero(worth.any(axis=0)):
