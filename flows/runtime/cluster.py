@@ -105,7 +105,8 @@ def limit_workers(tasks: int) -> None:
 def local_cluster(workers: int, cards: list[str] | None = None) -> SpecCluster:
     """Worker processes that run one task at a time and share out the cores and the cards."""
     threads = str(max(CPU_COUNT // workers, 1))
-    dask.config.set({f"distributed.nanny.pre-spawn-environ.{name}": threads for name in _THREAD_VARIABLES})
+    # This also drops Dask's MALLOC_TRIM_THRESHOLD_, under which every frame and tensor is paged in anew.
+    dask.config.set({"distributed.nanny.pre-spawn-environ": dict.fromkeys(_THREAD_VARIABLES, threads)})
     before = dict(os.environ)
     try:
         return SpecCluster(
