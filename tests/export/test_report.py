@@ -86,10 +86,13 @@ def preview(report):
 
 def frame_after_click(page, target, **where):
     """The number in the picture where a click lands. The preview is held still to read it."""
+    expect(page.locator("video")).to_have_js_property("readyState", 4)
     page.evaluate("""() => {
         const video = document.querySelector("video");
         video.playbackRate = 0;
-        window.landed = new Promise((done) => video.addEventListener("seeked", done, { once: true }));
+        // The picture can change a little after the event. If it already has, no callback comes.
+        const shown = (done) => [video.requestVideoFrameCallback(done), setTimeout(done, 500)];
+        window.landed = new Promise((done) => (video.onseeked = () => shown(done)));
     }""")
     target.click(**where)
     rgba = page.evaluate("""async () => {
