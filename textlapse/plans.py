@@ -51,6 +51,8 @@ class Plan:
     relevance: Curve = Curve()
     subtitles: tuple[Cue, ...] | None = None
     """In source seconds. With None, rendering takes whatever subtitles the sources have."""
+    personal: bool = False
+    """The steps are a person's interests, which a video names only if captions are asked for."""
 
     def __post_init__(self) -> None:
         # As everywhere in the library, a file may be named by a string.
