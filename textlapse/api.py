@@ -5,13 +5,14 @@ import os
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Unpack
 
 from textlapse import methods
 from textlapse.clock import parse_time
 from textlapse.errors import InputError
-from textlapse.export.writers import SUFFIXES, shows_frames, writer
+from textlapse.export.writers import SUFFIXES, chosen_fps, shows_frames, writer
 from textlapse.extract.folders import features_folder
 from textlapse.files import PathLike
 from textlapse.job import Job
@@ -50,7 +51,7 @@ def make(videos: Videos, output: PathLike | None = None, **options: Unpack[Makin
     reads_twice = any(map(shows_frames, [output, *pages]))
     with spooled(recording, features_folder()) if reads_twice else nullcontext(recording) as recording:
         write = writer(output, recording, options)
-        result = _plan(recording, options)
+        result = _plan(recording, options, chosen_fps(output, recording, options))
         write(result)
         for page in pages:
             writer(page, recording, {"audio_track": options.get("audio_track")})(result)
@@ -107,7 +108,7 @@ def _probe(videos: Videos, options: Planning) -> tuple[Source, ...]:
     return probed or probe_recording(in_recording_order(_paths(*given)))
 
 
-def _plan(recording: tuple[Source, ...], options: Planning) -> Plan:
+def _plan(recording: tuple[Source, ...], options: Planning, fps: Fraction | None = None) -> Plan:
     check_track(recording, options.get("audio_track"))
     steps, concepts = read_wishes(options.get("text"), options.get("text_file"), options.get("posts"))
     weights = options.get("weights")
@@ -123,6 +124,7 @@ def _plan(recording: tuple[Source, ...], options: Planning) -> Plan:
         speech=options.get("speech", False),
         audio_track=options.get("audio_track"),
         use_subtitles=options.get("subtitles", True),
+        fps=fps,
     )
     job = methods.settle(job)
     marks = Marks.read(job.duration_s, options.get("keep", ()), options.get("drop", ()))

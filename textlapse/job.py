@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 
@@ -28,6 +29,8 @@ class Job:
     """Transcribe the sound."""
     audio_track: int | None = None
     use_subtitles: bool = True
+    fps: Fraction | None = None
+    """The frame rate that the result will have, where it is not the default."""
 
     @cached_property
     def duration_s(self) -> float:

@@ -33,6 +33,11 @@ def shows_frames(output: Path) -> bool:
     return _DOCUMENTS.get(output.suffix.lower(), ("video",))[0] != "timeline"
 
 
+def chosen_fps(output: Path, recording: Sequence[Source], options: Rendering) -> Fraction | None:
+    """The frame rate that the options give a video. None leaves the default."""
+    return None if output.suffix.lower() in _DOCUMENTS else _encoding(recording, options)["fps"]
+
+
 def writer(output: Path, recording: Sequence[Source], options: Rendering) -> Callable[[Plan], None]:
     """Refuse what cannot be written, before there is a plan. `output` ends in one of SUFFIXES."""
     audio_track = options.get("audio_track")
