@@ -18,7 +18,7 @@ from textlapse.extract.embeddings import duration_s
 from textlapse.extract.models import Conversion
 from textlapse.transcript import Cue, Transcript, within
 from textlapse.video import SAMPLE_RATE, SoundReader, Source
-from textlapse.video.sound import check_track
+from textlapse.video.sound import AudioTracks, check_track
 from textlapse.video.threads import in_parallel, stop_if_unwanted, thread_count
 
 log = logging.getLogger(__name__)
@@ -48,13 +48,13 @@ _WORD_TAIL_S = 0.1
 _LINE_CHARACTERS, _LINE_PAUSE_S = 80, 0.8
 
 
-def check(recording: Sequence[Source], audio_track: int | None) -> None:
+def check(recording: Sequence[Source], audio_track: AudioTracks) -> None:
     check_track(recording, audio_track)
     if not (find_spec("faster_whisper") and find_spec("transformers")):
         raise InputError('--speech needs the speech extra. In a clone, run: pip install ".[speech]"')
 
 
-def transcribe(recording: Sequence[Source], audio_track: int | None = None) -> Transcript:
+def transcribe(recording: Sequence[Source], audio_track: AudioTracks = None) -> Transcript:
     """What is said in the recording, from the cache if it is there. `audio_track` counts from 1."""
     extractor = Extractor("speech", version=2, settings={"model": MODEL.name, "track": audio_track})
     words: list[Cue] = []
@@ -108,7 +108,7 @@ def _blocks(read: Callable[[int, int], Mono], length: int) -> Iterator[tuple[int
         start += len(block)
 
 
-def _words_of(source: Source, extractor: Extractor, audio_track: int | None) -> list[Cue]:
+def _words_of(source: Source, extractor: Extractor, audio_track: AudioTracks) -> list[Cue]:
     def listen() -> list[Cue]:
         with closing(SoundReader([source], audio_track)) as reader:
             return list(hear(partial(_mono, reader), round(source.duration_s * RATE)))

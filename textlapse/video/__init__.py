@@ -3,12 +3,13 @@
 from textlapse.video.frames import read_frames, sample_frames
 from textlapse.video.pictures import Picture, to_array
 from textlapse.video.recording import in_recording_order, probe_recording, spooled
-from textlapse.video.sound import SAMPLE_RATE, SoundReader
+from textlapse.video.sound import SAMPLE_RATE, AudioTracks, SoundReader
 from textlapse.video.source import Source, probe
 from textlapse.video.writer import Chapter, write_mp4
 
 __all__ = [
     "SAMPLE_RATE",
+    "AudioTracks",
     "Chapter",
     "Picture",
     "SoundReader",

@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Generator, Sequence
-from typing import cast
+from itertools import zip_longest
+from numbers import Integral
+from typing import Literal, TypeAlias, cast
 
 import av
 import numpy as np
@@ -21,32 +23,69 @@ SAMPLE_RATE = 48_000
 Samples = NDArray[np.float32]
 """Shaped (2, samples), from -1 to 1."""
 
+AudioTracks: TypeAlias = int | Sequence[int] | Literal["all"] | None
+"""Which of each file's sound tracks to read, counted from 1. Several are mixed. None is a player's choice."""
+
 # A decoder needs a little sound before what is wanted, to settle.
 _RUN_UP_S = 0.25
 # Sound is laid end to end until its timestamps disagree by more than rounding and jitter explain.
 _SLACK = round(0.03 * SAMPLE_RATE)
 # How far behind the latest read another may start.
 _KEPT = SAMPLE_RATE // 2
+# A mix peaks at this, which leaves room for an encoder's overshoot. Its gain moves over so many samples.
+_CEILING, _EASING = 0.89, SAMPLE_RATE // 40
 
 
 class SoundReader:
     """Reads must move forward. Where a file has no sound, or a gap in it, they give silence."""
 
-    def __init__(self, recording: Sequence[Source], track: int | None = None) -> None:
-        """`track` counts a file's sound tracks from 1. Without it, the default track is read."""
+    def __init__(self, recording: Sequence[Source], track: AudioTracks = None) -> None:
         check_track(recording, track)
+        chosen = [chosen_tracks(source, track) for source in recording]
+        _announce(recording, chosen)
+        # The first track of each file makes one layer, the second ones another, and so on.
+        self._layers = [_Layer(recording, tracks) for tracks in zip_longest(*chosen)]
+
+    @property
+    def has_sound(self) -> bool:
+        return bool(self._layers)
+
+    def read(self, start: int, count: int) -> Samples:
+        """`count` samples from sample `start` of the recording's timeline."""
+        if not self._layers:
+            return np.zeros((2, count), np.float32)
+        if len(self._layers) == 1:
+            return self._layers[0].read(start, count)
+        around = [layer.read(start - _EASING, count + 2 * _EASING) for layer in self._layers]
+        return _limited(np.sum(around, axis=0))[:, _EASING:-_EASING]
+
+    def close(self) -> None:
+        for layer in self._layers:
+            layer.close()
+
+
+def _limited(mix: Samples) -> Samples:
+    """Turn a mix down around the peaks that would clip, and leave the rest at its own level."""
+    peaks = np.abs(np.nan_to_num(mix)).max(axis=0)
+    if peaks.max() <= _CEILING:
+        return mix
+    from scipy.ndimage import minimum_filter1d, uniform_filter1d
+
+    gain = minimum_filter1d(_CEILING / np.maximum(peaks, _CEILING), _EASING + 1)
+    return np.asarray(mix * uniform_filter1d(gain, _EASING + 1), np.float32)
+
+
+class _Layer:
+    """One track, or none, of each file. Only the file being read is open."""
+
+    def __init__(self, recording: Sequence[Source], tracks: Sequence[SoundTrack | None]) -> None:
         self._recording = recording
-        self._tracks = [_choose_track(source, track) for source in recording]
+        self._tracks = tracks
         self._wanted_from = 0
         self._held: list[tuple[int, Samples]] = []
         self._coming = self._blocks()
 
-    @property
-    def has_sound(self) -> bool:
-        return any(self._tracks)
-
     def read(self, start: int, count: int) -> Samples:
-        """`count` samples from sample `start` of the recording's timeline."""
         self._wanted_from = start
         self._held = [(at, block) for at, block in self._held if at + block.shape[1] > start - _KEPT]
         while not self._held or self._held[-1][0] + self._held[-1][1].shape[1] < start + count:
@@ -112,25 +151,48 @@ class SoundReader:
                         at += resampled.samples
 
 
-def check_track(recording: Sequence[Source], number: int | None) -> None:
-    """Raise InputError unless every file with sound has this track."""
-    if number is None:
+def check_track(recording: Sequence[Source], choice: AudioTracks) -> None:
+    """Raise InputError unless every file with sound has the chosen tracks."""
+    if choice is None or choice == "all":
         return
     if not any(source.sound_tracks for source in recording):
         raise InputError(f"{recording[0].path} has no sound: leave out the choice of audio track.")
     for source in recording:
-        if (count := len(source.sound_tracks)) and not 1 <= number <= count:
-            raise InputError(f"{source.path} has no audio track {number}: choose from 1 to {count}.")
+        chosen_tracks(source, choice)
 
 
-def _choose_track(source: Source, number: int | None) -> SoundTrack | None:
+def chosen_tracks(source: Source, choice: AudioTracks) -> tuple[SoundTrack, ...]:
+    """Each once, in the file's order."""
     tracks = source.sound_tracks
-    if not tracks:
-        return None
-    if number is None:
-        number = next((place for place, track in enumerate(tracks, 1) if track.default), 1)
-    track = tracks[number - 1]
-    if len(tracks) > 1:
-        label = f" {track.label!r}" if track.label else ""
-        log.info("%s has %d audio tracks: using track %d%s.", source.path, len(tracks), number, label)
-    return track
+    if not tracks or choice == "all":
+        return tracks
+    if choice is None:
+        return (next((track for track in tracks if track.default), tracks[0]),)
+    numbers = list(choice) if isinstance(choice, Sequence) else [choice]
+    if not numbers or not all(isinstance(number, Integral) for number in numbers):
+        raise InputError(f'{choice!r} is no choice of audio track: give a number, several, or "all".')
+    for number in numbers:
+        if not 1 <= number <= len(tracks):
+            raise InputError(f"{source.path} has no audio track {number}: choose from 1 to {len(tracks)}.")
+    return tuple(track for number, track in enumerate(tracks, 1) if number in numbers)
+
+
+def name_tracks(source: Source, tracks: Sequence[SoundTrack]) -> str:
+    """For messages: "track 1 and track 2 'Mic'"."""
+    return " and ".join(
+        f"track {number} {track.label!r}" if track.label else f"track {number}"
+        for number, track in enumerate(source.sound_tracks, 1)
+        if track in tracks
+    )
+
+
+def _announce(recording: Sequence[Source], chosen: Sequence[Sequence[SoundTrack]]) -> None:
+    """Tell of tracks that are left out, once for all the files that are alike."""
+    told = set()
+    for source, tracks in zip(recording, chosen, strict=True):
+        if len(tracks) < len(source.sound_tracks) and source.sound_tracks not in told:
+            told.add(source.sound_tracks)
+            log.info(
+                "%s has %d audio tracks: using %s. --audio-track all, or 1,2, mixes them.",
+                *(source.path, len(source.sound_tracks), name_tracks(source, tracks)),
+            )

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass, field
+from datetime import datetime
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
@@ -17,6 +18,7 @@ from textlapse.errors import InputError
 from textlapse.limits import MAX_DURATION_S, MAX_SIDE_PX
 from textlapse.video.colour import BT709, BT2020
 from textlapse.video.container import open_input, packets
+from textlapse.video.dates import recorded_at
 from textlapse.video.index import Index
 from textlapse.video.scanning import claimed_duration_s, scan, too_long
 from textlapse.video.spool import Spool
@@ -57,6 +59,8 @@ class Source:
     sound_tracks: tuple[SoundTrack, ...]
     subtitle_streams: tuple[int, ...] = ()
     """Those that hold text rather than pictures, the likeliest to be full English subtitles first."""
+    recorded_at: datetime | None = None
+    """When it was recorded, with a time zone, if the file tells and the camera's clock was set."""
     spool: Spool | None = field(default=None, compare=False)
     """Where to set aside the frames that would be costly to decode a second time."""
 
@@ -101,6 +105,7 @@ def probe(path: Path) -> Source:
             interlaced=bool(frame.interlaced_frame),
             sound_tracks=_sound_tracks(path, container),
             subtitle_streams=_subtitle_streams(container),
+            recorded_at=recorded_at(container.metadata, stream.metadata),
         )
 
 

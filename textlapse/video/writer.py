@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from fractions import Fraction
 from pathlib import Path
 
@@ -40,13 +41,17 @@ def write_mp4(
     sound: Iterable[Samples] | None = None,
     chapters: Sequence[Chapter] = (),
     subtitles: Sequence[Cue] = (),
+    recorded_at: datetime | None = None,
 ) -> None:
     """Write `target` whole or not at all.
 
     Pictures are of `size`, which is even: from `read_frames`, or RGB arrays. Sound comes in blocks of any
-    length at SAMPLE_RATE, and is trimmed or padded to the picture.
+    length at SAMPLE_RATE, and is trimmed or padded to the picture. `recorded_at` becomes the file's date.
     """
     with _output(target) as container:
+        if recorded_at:
+            # In UTC, since even a time zone tells something of the place.
+            container.metadata["creation_time"] = f"{recorded_at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
         video = _add_video(container, size, fps, crf)
         audio = None if sound is None else _SoundTrack(container, sound)
         text = SubtitleWriter(container, subtitles) if subtitles else None
