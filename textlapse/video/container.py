@@ -4,6 +4,7 @@ import logging
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,8 @@ _FORMATS = (
     "mov,matroska,avi,mpegts,mpeg,flv,live_flv,asf,ogg,mxf,gxf,dv,nut,rm,wtv,dhav,ivf,swf,nsv,gif,apng,"
     "h261,h263,h264,hevc,vvc,av1,obu,m4v,mpegvideo,vc1,dirac,dnxhd,mjpeg,mpjpeg,jpeg_pipe,yuv4mpegpipe"
 )
+# Old files have tags that are not UTF-8. PyAV 18 must be told to bear with them.
+_LENIENT: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 
 
 @contextmanager
@@ -29,7 +32,7 @@ def open_input(path: Path) -> Iterator[InputContainer]:
     try:
         _check_file(path)
         # An absolute path is never taken for a protocol, whatever colons it holds.
-        container = av.open(str(path.absolute()), container_options=options, metadata_errors="replace")
+        container = av.open(str(path.absolute()), container_options=options, **_LENIENT)
     except av.ArgumentError:
         raise InputError(
             f"{path} is not a video: give the video file itself, not a playlist, picture or sound file."
@@ -46,6 +49,11 @@ def open_input(path: Path) -> Iterator[InputContainer]:
         raise InputError(f"{path} cannot be read ({error.strerror}): check the name and the disk.") from None
     with container:
         yield container
+
+
+def fraction(ratio: Any) -> Fraction:
+    """A rate or an aspect from PyAV, which has a type of its own for them. An unknown one is 0."""
+    return Fraction(ratio.numerator, ratio.denominator) if ratio else Fraction(0)
 
 
 def _check_file(path: Path) -> None:

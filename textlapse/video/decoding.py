@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from textlapse.errors import InputError
 from textlapse.video.bitstream import KEY, LEAF, RESET, SECOND_FIELD, SETUP
-from textlapse.video.container import open_input, packets
+from textlapse.video.container import fraction, open_input, packets
 from textlapse.video.index import Ints
 from textlapse.video.source import Source
 from textlapse.video.spool import Decoded
@@ -111,9 +111,9 @@ def _decode_needed(source: Source, needed: NDArray[np.bool_], rough: bool) -> It
                     else:
                         number = int(index.frame[own])
                     same = (frame.width, frame.height) == source.stored_size
-                    aspect = source.pixel_aspect if same else decoder.sample_aspect_ratio or Fraction(1)
+                    aspect = source.pixel_aspect if same else fraction(decoder.sample_aspect_ratio)
                     if number >= 0:
-                        yield number, Decoded(frame, aspect)
+                        yield number, Decoded(frame, aspect or Fraction(1))
 
         broken = False
         count = int(np.flatnonzero(needed)[-1]) + 1

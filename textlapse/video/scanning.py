@@ -19,7 +19,7 @@ from textlapse.relevance import Floats
 from textlapse.video import bitstream
 from textlapse.video.bitstream import HIDDEN, KEY, LEAF, RESET, SECOND_FIELD, SETUP
 from textlapse.video.clock import Clock, measure_rate
-from textlapse.video.container import open_input, packets
+from textlapse.video.container import fraction, open_input, packets
 from textlapse.video.index import Index
 
 log = logging.getLogger(__name__)
@@ -69,10 +69,11 @@ def _read_packets(
     # Where a file has none, FFmpeg makes up show times, and makes them well for simple codecs only.
     use_show_times = _stores_show_times(container) or codec.name in _PLAIN_B_FRAMES
     # Camcorders and broadcasts store H.264 fields as packets of their own, which last half a frame.
-    field_s = 0.75 / codec.framerate if interlaced and codec.name == "h264" and codec.framerate else 0
+    coded_rate = fraction(codec.framerate)
+    field_s = 0.75 / coded_rate if interlaced and codec.name == "h264" and coded_rate else 0
     may_jump = _has(container, Flags.ts_discont)
     clock = Clock(
-        float(1 / (codec.framerate if field_s else _claimed_rate(stream))),
+        float(1 / (coded_rate if field_s else _claimed_rate(stream))),
         _LONGEST_PAUSE_S if may_jump else np.inf,
     )
 
@@ -144,7 +145,7 @@ def _has(container: InputContainer, flag: Flags) -> bool:
 
 
 def _claimed_rate(stream: av.VideoStream) -> Fraction:
-    return stream.guessed_rate or stream.average_rate or Fraction(25)
+    return fraction(stream.guessed_rate or stream.average_rate) or Fraction(25)
 
 
 def _no_frame(path: Path) -> InputError:

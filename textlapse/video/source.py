@@ -17,7 +17,7 @@ from av.stream import Disposition
 from textlapse.errors import InputError
 from textlapse.limits import MAX_DURATION_S, MAX_SIDE_PX
 from textlapse.video.colour import BT709, BT2020
-from textlapse.video.container import open_input, packets
+from textlapse.video.container import fraction, open_input, packets
 from textlapse.video.dates import recorded_at
 from textlapse.video.index import Index
 from textlapse.video.scanning import claimed_duration_s, scan, too_long
@@ -100,7 +100,7 @@ def probe(path: Path) -> Source:
             path=path,
             stream_index=stream.index,
             stored_size=(frame.width, frame.height),
-            pixel_aspect=stream.sample_aspect_ratio or Fraction(1),
+            pixel_aspect=fraction(stream.sample_aspect_ratio) or Fraction(1),
             orientation=_orientation(frame),
             interlaced=bool(frame.interlaced_frame),
             sound_tracks=_sound_tracks(path, container),
