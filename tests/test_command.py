@@ -149,6 +149,33 @@ def test_what_is_avoided_is_told(capsys):
     assert "Avoiding 'rockets' at 0:2" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("words", "page", "source"),
+    [
+        ("--report long.mp4", "short.html", "0:40"),
+        ("--report .", "short.html", "0:40"),
+        ("long.mp4 --report long.mp4", "short.html", "1:20"),
+        ("--report page.html long.mp4", "page.html", "0:40"),
+    ],
+)
+def test_report_takes_no_video_for_its_name(folder, capsys, words, page, source):
+    assert run(f"make {words} --text cat --length 1 --size 36 -o short.mp4") == 0
+    assert f"{source} into 0:01" in capsys.readouterr().out
+    assert (folder / page).exists()
+
+
+def test_the_terms_of_the_shipped_agent_are_told(capsys):
+    assert run("plan long.mp4 --text cat --speed 4 --style agent") == 0
+    assert capsys.readouterr().err.count("non-commercial research only") == 1
+
+
+def test_a_plan_from_posts_is_personal(folder):
+    (folder / "posts.txt").write_text("I love my cat, she is wonderful\nSuch a lovely cat today\n")
+    assert run("plan long.mp4 --posts posts.txt --speed 4") == 0
+    assert textlapse.read_plan("long-plan.json").personal
+    assert not textlapse.plan("long.mp4", text="a cat", speed=4).personal
+
+
 def test_several_videos_are_one_recording():
     shutil.copy("long.mp4", "more.mp4")
     plan = textlapse.plan(["long.mp4", "more.mp4"], text="a cat", length="10s")
@@ -193,6 +220,9 @@ def test_a_plans_text_cannot_drive_the_terminal(folder, capsys):
         ("plan long.mp4 --text-file steps.md --speed 4 -o steps.md --overwrite", "also an input"),
         ("plan long.mp4 --text steps.md --speed 4", "--text-file"),
         ("plan long.mp4 --text cat --speed 4 --audio-track 2", "no audio track 2"),
+        ("plan long.mp4 --text cat --speed 4 --audio-track 1,2", "no audio track 2"),
+        ("plan long.mp4 --text cat --speed 4 --audio-track first", "like 2, 1,2 or all"),
+        ("make long.mp4 --text cat --speed 4 --report page.txt", "must end in .html"),
         ("plan long.mp4 --text cat --speed 1e308", "no length"),
         ("plan long.mp4 --text cat --length 0.001 --drop 0-", "--drop leaves 0:00"),
         ("render steps.md", "not valid JSON"),
@@ -218,11 +248,13 @@ def long_render(folder):
     return [*COMMAND, "render", "plan.json", "--size", "1080", "--fps", "60", "-o", "short.mp4"]
 
 
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+@pytest.mark.parametrize(
+    ("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129)]
+)
 def test_a_stopped_run_leaves_nothing_behind(folder, long_render, stop, status):
     before = set(folder.iterdir())
     # A shell's background job inherits an ignored Ctrl-C.
-    restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    restore = lambda: signal.signal(stop, signal.SIG_DFL)  # noqa: E731
     with subprocess.Popen(long_render, stderr=subprocess.PIPE, text=True, preexec_fn=restore) as process:
         while set(folder.iterdir()) == before and process.poll() is None:
             time.sleep(0.02)
@@ -232,10 +264,29 @@ def test_a_stopped_run_leaves_nothing_behind(folder, long_render, stop, status):
     assert set(folder.iterdir()) == before
 
 
-def test_a_full_disk_gets_one_line_and_leaves_nothing_behind(folder, long_render):
+@pytest.mark.parametrize("module", ["argparse", "numpy", "av"])
+def test_ctrl_c_during_the_imports_gives_one_line(module):
+    program = f"""import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+interrupt = lambda: signal.raise_signal(signal.SIGINT)
+sys.addaudithook(lambda event, about: event == "import" and about[0] == {module!r} and interrupt())
+import textlapse.__main__"""
+    line = [sys.executable, "-c", program, "plan", "long.mp4", "--speed", "4"]
+    result = subprocess.run(line, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (130, "textlapse: Stopped.\n")
+
+
+@pytest.mark.parametrize("output", ["short.mp4", "short.html", "short.fcpxml", "short.json"])
+def test_a_full_disk_gets_one_line_and_leaves_nothing_behind(folder, long_render, output):
+    line = [*COMMAND, "render", "plan.json", "-o", output]
+    if output == "short.json":
+        line = [*COMMAND, "plan", "long.mp4", "--text", "a cat", "--speed", "4", "-o", output]
+        textlapse.plan("long.mp4", text="a cat", speed=4)  # Fills the cache.
     before = set(folder.iterdir())
-    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))  # noqa: E731
-    result = subprocess.run(long_render, capture_output=True, text=True, preexec_fn=limit)
+    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))  # noqa: E731
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
+    result = subprocess.run(line, capture_output=True, text=True, preexec_fn=limit, env=environment)
+    assert f"{output} could not be written" in result.stderr
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert set(folder.iterdir()) == before
 

@@ -6,24 +6,28 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Unpack
 
-from textlapse import methods
+from textlapse import methods, progress
 from textlapse.clock import parse_time
 from textlapse.errors import InputError
 from textlapse.export.writers import SUFFIXES, chosen_fps, shows_frames, writer
 from textlapse.extract.folders import features_folder
 from textlapse.files import PathLike
+from textlapse.fingerprints import Contents
 from textlapse.job import Job
-from textlapse.keywords import Making, Planning, Rendering, check_keywords
-from textlapse.outputs import check_output
+from textlapse.keywords import Making, Planning, Rendering, audio_tracks, check_keywords
+from textlapse.outputs import Delivery, check_output, default_output, default_rendering
 from textlapse.pace.marks import Marks
 from textlapse.pace.target import check_request
 from textlapse.planfile import check_plan, read_plan, write_plan
 from textlapse.plans import Plan
-from textlapse.video import Source, in_recording_order, probe_recording, spooled
+from textlapse.video import Source, gather, probe_recording, spooled
+from textlapse.video.gathering import check_duration
 from textlapse.video.sound import check_track
+from textlapse.weights import announce_terms
 from textlapse.wishes import read_avoided, read_wishes
 
 Videos = PathLike | Sequence[PathLike] | Sequence[Source]
@@ -38,8 +42,8 @@ def make(videos: Videos, output: PathLike | None = None, **options: Unpack[Makin
     about the result, beside it or where named.
     """
     check_keywords("make", options, Making.__optional_keys__)
-    recording = _probe(videos, options)
-    output = default_output([recording[0].path]) if output is None else Path(output)
+    recording, named = _probe(videos, options)
+    output = default_output(named) if output is None else Path(output)
     inputs, overwrite = _inputs(recording, options), options.get("overwrite", False)
     check_output(output, SUFFIXES, inputs, overwrite)
     report = options.get("report")
@@ -51,29 +55,38 @@ def make(videos: Videos, output: PathLike | None = None, **options: Unpack[Makin
     reads_twice = any(map(shows_frames, [output, *pages]))
     with spooled(recording, features_folder()) if reads_twice else nullcontext(recording) as recording:
         write = writer(output, recording, options)
-        result = _plan(recording, options, chosen_fps(output, recording, options))
-        write(result)
+        result, contents = _plan(recording, options, chosen_fps(output, recording, options))
+        delivery = Delivery(overwrite, contents.check_unchanged)
+        delivery.write(output, partial(write, result))
         for page in pages:
-            writer(page, recording, {"audio_track": options.get("audio_track")})(result)
-            _log.info("Wrote the report %s.", page)
+            write = writer(page, recording, {"audio_track": options.get("audio_track")})
+            delivery.write(page, partial(write, result))
+    delivery.check_placed()
+    for page in pages:
+        _log.info("Wrote the report %s.", page)
     return result
 
 
 def plan(videos: Videos, output: PathLike | None = None, **options: Unpack[Planning]) -> Plan:
     """Decide which source time plays at what speed, and save that as `output` (.json) if one is named.
 
-    `videos` is one file, or several that make one recording. Give `length` or `speed`, and at most one of
-    `text`, `text_file` and `posts`. The other options are `max_speed`, `keep`, `drop`, `avoid`, `speech`,
-    `subtitles`, `audio_track`, `scorer`, `style`, `weights`, `device` and `overwrite`.
+    `videos` is a file or a folder, or several that make one recording. Give `length` or `speed`, and at most
+    one of `text`, `text_file` and `posts`. The other options are `max_speed`, `keep`, `drop`, `avoid`,
+    `speech`, `subtitles`, `audio_track`, `scorer`, `style`, `weights`, `device` and `overwrite`.
     `textlapse.keywords.Planning` describes them.
     """
     check_keywords("plan", options, Planning.__optional_keys__)
-    recording = _probe(videos, options)
+    recording, _ = _probe(videos, options)
+    overwrite = options.get("overwrite", False)
     if output is not None:
-        check_output(Path(output), (".json",), _inputs(recording, options), options.get("overwrite", False))
-    result = _plan(recording, options)
-    if output is not None:
-        write_plan(result, output)
+        check_output(Path(output), (".json",), _inputs(recording, options), overwrite)
+    result, contents = _plan(recording, options)
+    if output is None:
+        contents.check_unchanged()
+    else:
+        delivery = Delivery(overwrite, contents.check_unchanged)
+        delivery.write(Path(output), partial(write_plan, result, output))
+        delivery.check_placed()
     return result
 
 
@@ -81,35 +94,44 @@ def render(plan: Plan | PathLike, output: PathLike | None = None, **options: Unp
     """Write a plan, or a plan file, as a video (.mp4), a report (.html) or a timeline (.otio, .fcpxml).
 
     The options are `size`, `fps`, `quality`, `captions`, `preview`, `subtitles`, `audio_track` and
-    `overwrite`. `textlapse.keywords.Rendering` describes them.
+    `overwrite`. `textlapse.keywords.Rendering` describes them. A video that has changed since the plan was
+    made is refused.
     """
     check_keywords("render", options, Rendering.__optional_keys__)
-    plan_file = None if isinstance(plan, Plan) else plan
+    plan_file = None if isinstance(plan, Plan) else Path(plan)
     plan = plan if isinstance(plan, Plan) else read_plan(plan)
     check_plan(plan)
-    output = default_output(plan.sources) if output is None else Path(output)
-    check_output(output, SUFFIXES, [*plan.sources, *_paths(plan_file)], options.get("overwrite", False))
-    write = writer(output, probe_recording(plan.sources), options)
-    write(plan if options.get("subtitles", True) else replace(plan, subtitles=()))
+    output = default_rendering(plan.sources, plan_file) if output is None else Path(output)
+    overwrite = options.get("overwrite", False)
+    check_output(output, SUFFIXES, [*plan.sources, *_paths(plan_file)], overwrite)
+    recording = probe_recording(plan.sources)
+    contents = Contents(plan.sources)
+    contents.check_made(plan)
+    durations_s = progress.mapped("Reading", lambda source: source.duration_s, recording)
+    plan = replace(plan, fingerprints=contents.fingerprints(durations_s))
+    shown = plan if options.get("subtitles", True) else replace(plan, subtitles=())
+    delivery = Delivery(overwrite, contents.check_unchanged)
+    delivery.write(output, partial(writer(output, recording, options), shown))
+    delivery.check_placed()
     return plan
 
 
-def default_output(sources: Sequence[Path], ending: str = "short.mp4") -> Path:
-    return Path(f"{sources[0].stem}-{ending}")
-
-
-def _probe(videos: Videos, options: Planning) -> tuple[Source, ...]:
-    """Open the videos, unless the request is wrong whatever they hold."""
+def _probe(videos: Videos, options: Planning) -> tuple[tuple[Source, ...], list[Path]]:
+    """Open the videos, unless the request is wrong whatever they hold. Also return what was named."""
     check_request(*_request(options))
     given = [videos] if isinstance(videos, str | os.PathLike) else list(videos)
-    if not given:
-        raise InputError("No video was given. Name at least one file.")
-    probed = tuple(video for video in given if isinstance(video, Source))
-    return probed or probe_recording(in_recording_order(_paths(*given)))
+    if not given or "" in given:
+        raise InputError("No video was given. Name at least one file or folder.")
+    if probed := tuple(video for video in given if isinstance(video, Source)):
+        return probed, [probed[0].path]
+    named = _paths(*given)
+    return gather(named), named
 
 
-def _plan(recording: tuple[Source, ...], options: Planning, fps: Fraction | None = None) -> Plan:
-    check_track(recording, options.get("audio_track"))
+def _plan(
+    recording: tuple[Source, ...], options: Planning, fps: Fraction | None = None
+) -> tuple[Plan, Contents]:
+    check_track(recording, audio_tracks(options))
     steps, concepts = read_wishes(options.get("text"), options.get("text_file"), options.get("posts"))
     weights = options.get("weights")
     job = Job(
@@ -122,13 +144,18 @@ def _plan(recording: tuple[Source, ...], options: Planning, fps: Fraction | None
         device=options.get("device", Job.device),
         avoid=read_avoided(options.get("avoid", ())),
         speech=options.get("speech", False),
-        audio_track=options.get("audio_track"),
+        audio_track=audio_tracks(options),
         use_subtitles=options.get("subtitles", True),
         fps=fps,
     )
     job = methods.settle(job)
+    announce_terms(job.scorer or "", job.weights)
+    contents = Contents([source.path for source in recording])
+    check_duration(job.duration_s)
     marks = Marks.read(job.duration_s, options.get("keep", ()), options.get("drop", ()))
-    return methods.run(job, marks.target(*_request(options)), marks)
+    result = methods.run(job, marks.target(*_request(options)), marks)
+    personal = options.get("posts") is not None
+    return replace(result, personal=personal, fingerprints=contents.fingerprints(job.durations_s)), contents
 
 
 def _request(options: Planning) -> tuple[float | None, float | None, float | None]:

@@ -6,11 +6,13 @@ from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 
-from textlapse.extract.embeddings import Embeddings, duration_s, embed_video
+from textlapse import progress
+from textlapse.extract.embeddings import Embeddings, duration_s, embed_recording
 from textlapse.extract.speech import transcribe
 from textlapse.extract.subtitles import find_subtitles
 from textlapse.transcript import Cue, Transcript
 from textlapse.video import Source
+from textlapse.video.sound import AudioTracks
 
 
 @dataclass(frozen=True)
@@ -27,18 +29,22 @@ class Job:
     avoid: tuple[str, ...] = ()
     speech: bool = False
     """Transcribe the sound."""
-    audio_track: int | None = None
+    audio_track: AudioTracks = None
     use_subtitles: bool = True
     fps: Fraction | None = None
     """The frame rate that the result will have, where it is not the default."""
 
     @cached_property
+    def durations_s(self) -> list[float]:
+        return progress.mapped("Reading", duration_s, self.recording)
+
+    @cached_property
     def duration_s(self) -> float:
-        return sum(map(duration_s, self.recording))
+        return sum(self.durations_s)
 
     @cached_property
     def embeddings(self) -> Embeddings:
-        return Embeddings.join([embed_video(source, self.device) for source in self.recording])
+        return embed_recording(self.recording, self.device)
 
     @cached_property
     def subtitles(self) -> tuple[Cue, ...]:

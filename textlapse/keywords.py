@@ -7,12 +7,14 @@ from typing import TypedDict
 
 from textlapse.files import PathLike
 from textlapse.pace.marks import Stretches
+from textlapse.tracks import parse_tracks
+from textlapse.video.sound import AudioTracks
 
 
 class _Common(TypedDict, total=False):
     overwrite: bool
-    audio_track: int | None
-    """Counted from 1; by default the one that a player would choose."""
+    audio_track: AudioTracks | str
+    """Counted from 1. (1, 2), "1,2" and "all" are mixed. By default the one that a player would choose."""
     subtitles: bool
     """Unless False, those in the video or beside it are used, and carried into the result."""
 
@@ -60,6 +62,11 @@ class Rendering(_Common, total=False):
 class Making(Planning, Rendering, total=False):
     report: bool | PathLike
     """Also write a web page about the result, beside it or where named."""
+
+
+def audio_tracks(options: _Common) -> AudioTracks:
+    chosen = options.get("audio_track")
+    return parse_tracks(chosen) if isinstance(chosen, str) else chosen
 
 
 def check_keywords(verb: str, given: Iterable[str], known: Collection[str]) -> None:

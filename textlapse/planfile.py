@@ -20,7 +20,7 @@ from textlapse.text.decoding import read_text
 
 VERSION = 1
 _LARGEST_BYTES = 256 * 2**20
-_ONE_A_LINE = ("segments", "steps", "subtitles")
+_ONE_A_LINE = ("segments", "steps", "subtitles", "fingerprints")
 _KEYS = {field.name for record in (Plan, Segment, Step) for field in fields(record)}
 _HINTS = (
     (r"[\u2018\u2019\u201c-\u201e']", 'quotes must be straight and double, like "these"'),
@@ -37,7 +37,8 @@ def write_plan(plan: Plan, path: str | os.PathLike[str]) -> None:
     sources = [source.absolute() for source in plan.sources]
     names = [(s.relative_to(folder) if s.is_relative_to(folder) else s).as_posix() for s in sources]
     document = {"version": VERSION, **asdict(plan), "sources": names}
-    entries = ",\n".join(f' "{key}": {_layout(value, key in _ONE_A_LINE)}' for key, value in document.items())
+    listed = (*_ONE_A_LINE, "sources") if len(names) > 1 else _ONE_A_LINE
+    entries = ",\n".join(f' "{key}": {_layout(value, key in listed)}' for key, value in document.items())
     with atomic(Path(path)) as partial:
         # File names that are not UTF-8 come out as JSON escapes, and read back as they were.
         partial.write_text(f"{{\n{entries}\n}}\n", encoding="utf-8", errors="backslashreplace")

@@ -1,6 +1,6 @@
 """What every style gives and every exporter takes: which source time plays at what speed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -40,6 +40,16 @@ class Curve:
 
 
 @dataclass(frozen=True)
+class Fingerprint:
+    """A video as it was when the plan was made."""
+
+    name: str
+    digest: str
+    """A hash of every byte."""
+    duration_s: float
+
+
+@dataclass(frozen=True)
 class Plan:
     """Segments are in order and never overlap; a gap between two is a cut. Sources are one recording."""
 
@@ -53,6 +63,8 @@ class Plan:
     """In source seconds. With None, rendering takes whatever subtitles the sources have."""
     personal: bool = False
     """The steps are a person's interests, which a video names only if captions are asked for."""
+    fingerprints: tuple[Fingerprint, ...] = field(default=(), compare=False)
+    """One for each source. With none, rendering takes the sources as they are."""
 
     def __post_init__(self) -> None:
         # As everywhere in the library, a file may be named by a string.

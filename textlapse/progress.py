@@ -2,10 +2,13 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 _wanted = ContextVar("progress_wanted", default=False)
 
 
@@ -43,3 +46,15 @@ def bar(label: str, total: float) -> Iterator[Callable[[float], object]]:
         nrows=rows,
     ) as meter:
         yield lambda done: meter.update(min(done, total) - meter.n)
+
+
+def mapped(label: str, work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """The result for each item. Several items share one bar, in place of any that the work would show."""
+    if len(items) < 2:
+        return list(map(work, items))
+    results = []
+    with bar(label, len(items)) as advance, showing(False):
+        for item in items:
+            results.append(work(item))
+            advance(len(results))
+    return results

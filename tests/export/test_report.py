@@ -1,4 +1,5 @@
 import base64
+import os
 import re
 import shutil
 from dataclasses import replace
@@ -44,7 +45,7 @@ def report(plan):
 @pytest.fixture(scope="module")
 def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on PATH")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE.split())
 
@@ -85,14 +86,22 @@ def preview(report):
 
 
 def frame_after_click(page, target, **where):
-    """The number in the picture where a click lands. The preview is held still to read it."""
-    expect(page.locator("video")).to_have_js_property("readyState", 4)
+    """The number in the picture where a click lands, on another frame. It is held still to read it."""
+    page.wait_for_function("() => document.querySelector('video').readyState >= 2", timeout=60_000)
     page.evaluate("""() => {
         const video = document.querySelector("video");
+        const before = video.currentTime;
         video.playbackRate = 0;
-        // The picture can change a little after the event. If it already has, no callback comes.
-        const shown = (done) => [video.requestVideoFrameCallback(done), setTimeout(done, 500)];
-        window.landed = new Promise((done) => (video.onseeked = () => shown(done)));
+        // The picture changes some time after `seeked`, so this waits for the frame of the new time itself.
+        window.landed = new Promise((done, fail) => {
+            const shown = (_, { mediaTime }) => {
+                const frames = (video.currentTime - mediaTime) * video.dataset.fps;
+                if (video.currentTime !== before && frames > -0.01 && frames < 0.99) done();
+                else video.requestVideoFrameCallback(shown);
+            };
+            video.requestVideoFrameCallback(shown);
+            setTimeout(fail, 60_000, "The click showed no other frame");
+        });
     }""")
     target.click(**where)
     rgba = page.evaluate("""async () => {
@@ -143,6 +152,24 @@ def test_a_plan_of_segments_alone_gets_an_overview(plan, opened, tmp_path):
     assert "not stabilised" in page.locator("figcaption").inner_text()
     assert page.locator("#files td").all_inner_texts() == [NAME, "0:00", NAME, "0:20"]
     assert frame_after_click(page, page.locator(".thumbnail").nth(7)) in range(150, 171)
+
+
+def test_times_are_also_given_in_the_files_own(plan, opened, tmp_path):
+    sources = [tmp_path / "secret-card" / folder / NAME for folder in ("100MEDIA", "101MEDIA")]
+    for source in sources:
+        source.parent.mkdir(parents=True)
+        shutil.copy(plan.sources[0], source)
+    steps = Step("Across.", True, ((18, 22),)), Step("Within.", True, ((26, 30),))
+    report = written(Plan(sources, (Segment(0, 40, 2),), steps), tmp_path)
+    page = opened(report, PHONE)
+    assert page.locator(".place").all_inner_texts() == [
+        f"100MEDIA/{NAME} 0:18 to 101MEDIA/{NAME} 0:02",
+        f"101MEDIA/{NAME} 0:06-0:10",
+    ]
+    assert frame_after_click(page, page.get_by_text("Within.")) == 6 * 30
+    expect(page.locator("#place")).to_have_text(f"101MEDIA/{NAME} 0:06")
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert "secret-card" not in report.read_text()
 
 
 def test_a_reel_with_no_steps_shows_where_its_parts_come_from(plan, opened, tmp_path):

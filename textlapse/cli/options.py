@@ -1,12 +1,15 @@
 """The command's options. Their names are the library's, and so are their defaults."""
 
 import argparse
+import os
+from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NoReturn
 
 from textlapse.errors import InputError
 from textlapse.methods import DEVICES, SCORERS, STYLES
+from textlapse.tracks import parse_tracks
 
 _EXAMPLE = "example:\n  textlapse make lasagne.mp4 --text-file recipe.md --length 1:30 -o short.mp4"
 
@@ -32,6 +35,21 @@ class _Version(argparse.Action):
         parser.exit()
 
 
+def parse(arguments: Sequence[str]) -> dict[str, Any]:
+    """The verb, and the keywords for it."""
+    words = list(arguments)
+    end = words.index("--") if "--" in words else len(words)
+    if "--report" in words[: end - 1] and _is_footage(words[(place := words.index("--report")) + 1]):
+        # As the last option, it has nothing to take for the report's name.
+        words.insert(end - 1, words.pop(place))
+    return vars(parser().parse_args(words))
+
+
+def _is_footage(word: str) -> bool:
+    """Unlike Path's, these functions take any text."""
+    return os.path.isdir(word) or (os.path.exists(word) and not word.lower().endswith(".html"))  # noqa: PTH110, PTH112
+
+
 def parser() -> argparse.ArgumentParser:
     root = _Parser(
         prog="textlapse",
@@ -46,7 +64,10 @@ def parser() -> argparse.ArgumentParser:
         if output:
             command.add_argument("-o", "--output", type=Path, metavar="FILE", help=f"default: NAME-{output}")
             command.add_argument(
-                "--audio-track", type=int, metavar="N", help="from 1; default: the one a player picks"
+                "--audio-track",
+                type=parse_tracks,
+                metavar="N",
+                help="from 1; 1,2 or all to mix; default: the one a player picks",
             )
             command.add_argument(
                 "--no-subtitles",
@@ -62,7 +83,7 @@ def parser() -> argparse.ArgumentParser:
     _add_planning(make)
     _add_rendering(make)
     make.add_argument(
-        "--report", nargs="?", const=True, metavar="FILE", help="also write a web page about it"
+        "--report", nargs="?", const=True, metavar="FILE.html", help="also write a web page about it"
     )
     _add_planning(verb("plan", "stop at the plan, a JSON file that you can edit", "plan.json"))
     render = verb("render", "write a plan as .mp4, .html, .otio or .fcpxml", "short.mp4")
@@ -74,7 +95,9 @@ def parser() -> argparse.ArgumentParser:
 
 
 def _add_planning(command: argparse.ArgumentParser) -> None:
-    command.add_argument("videos", nargs="+", type=Path, metavar="VIDEO", help="several are one recording")
+    command.add_argument(
+        "videos", nargs="+", type=path, metavar="VIDEO", help="files or folders, as one recording"
+    )
     text = command.add_argument_group("what to slow down for").add_mutually_exclusive_group()
     text.add_argument("--text", help="a phrase, or steps one a line")
     text.add_argument("--text-file", type=Path, metavar="FILE", help="text, Markdown or a saved web page")
@@ -123,6 +146,12 @@ def _add_rendering(command: argparse.ArgumentParser) -> None:
 
 
 # argparse names a converter in its message: "invalid speed value: 'fast'".
+
+
+def path(text: str) -> Path:
+    if not text:  # An unset variable must not stand for the current folder.
+        raise ValueError(text)
+    return Path(text)
 
 
 def speed(text: str) -> float:

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from textlapse.export.video import check_options, output_fps, output_size, write_video
-from textlapse.keywords import Rendering
+from textlapse.keywords import Rendering, audio_tracks
+from textlapse.outputs import VIDEO_SUFFIXES
 from textlapse.plans import Plan
 from textlapse.video import Source
 from textlapse.video.sound import check_track
@@ -23,7 +24,7 @@ _DOCUMENTS = {
     ".otio": ("timeline", "write_otio"),
     ".fcpxml": ("timeline", "write_fcpxml"),
 }
-SUFFIXES = (".mp4", ".m4v", *_DOCUMENTS)
+SUFFIXES = (*VIDEO_SUFFIXES, *_DOCUMENTS)
 _FOR_VIDEO = ("size", "fps", "quality", "captions", "preview")
 _PREVIEW_SIDE_PX = 360
 _PREVIEW_FPS = 15
@@ -40,7 +41,7 @@ def chosen_fps(output: Path, recording: Sequence[Source], options: Rendering) ->
 
 def writer(output: Path, recording: Sequence[Source], options: Rendering) -> Callable[[Plan], None]:
     """Refuse what cannot be written, before there is a plan. `output` ends in one of SUFFIXES."""
-    audio_track = options.get("audio_track")
+    audio_track = audio_tracks(options)
     if output.suffix.lower() not in _DOCUMENTS:
         encoding = _encoding(recording, options)
         check_options(recording, **encoding)
@@ -68,7 +69,7 @@ def _encoding(recording: Sequence[Source], options: Rendering) -> dict[str, Any]
         fps = output_fps(recording)
         fps /= math.ceil(fps / _PREVIEW_FPS)
     quality = {"crf": options["quality"]} if "quality" in options else {}
-    return {"size": size, "fps": fps, "audio_track": options.get("audio_track"), **quality}
+    return {"size": size, "fps": fps, "audio_track": audio_tracks(options), **quality}
 
 
 def _exact_rate(fps: float | Fraction) -> Fraction:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -108,7 +109,9 @@ class _State(NamedTuple):
 def _state(video: Path) -> _State:
     with _reading(video):
         status = video.stat()
-    return _State(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    # On Windows, ctime is when the file was created.
+    changed_ns = max(status.st_ctime_ns, status.st_mtime_ns) if os.name == "nt" else status.st_ctime_ns
+    return _State(status.st_ino, status.st_size, status.st_mtime_ns, changed_ns)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Trained weights as safetensors files that say what they are for. The shipped ones lie in this folder."""
 
 import json
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +18,9 @@ from textlapse.files import atomic
 FOLDER = Path(__file__).parent
 # One entry holds everything: safetensors writes several in an order that changes from run to run.
 _ENTRY = "textlapse"
+_NON_COMMERCIAL = ("vdan-t",)
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,16 @@ class Weights:
 def shipped(kind: str) -> Path:
     """Where the package keeps weights of this kind, if it has any."""
     return FOLDER / f"{kind}.safetensors"
+
+
+def announce_terms(kind: str, path: Path | None) -> None:
+    """Say so if the weights that a scorer is given, or else has, are shipped ones that limit their use."""
+    if kind in _NON_COMMERCIAL and (path is None or path.read_bytes() == shipped(kind).read_bytes()):
+        _log.warning(
+            "The %s weights, which the agent style also uses, are for non-commercial research only. See %s.",
+            kind,
+            shipped(kind).with_suffix(".md"),
+        )
 
 
 def save(path: Path, weights: Weights) -> None:

@@ -14,15 +14,17 @@ from textlapse.export.report.media import make_preview
 from textlapse.export.report.steps import describe_steps, overview
 from textlapse.export.video import check_fit
 from textlapse.files import atomic
+from textlapse.places import Places
 from textlapse.plans import Plan
 from textlapse.video import Source, probe_recording
 from textlapse.video.recording import edges_s
+from textlapse.video.sound import AudioTracks
 
 __all__ = ["write_report"]
 
 
 def write_report(
-    plan: Plan, target: Path, *, recording: Sequence[Source] | None = None, audio_track: int | None = None
+    plan: Plan, target: Path, *, recording: Sequence[Source] | None = None, audio_track: AudioTracks = None
 ) -> None:
     """Replace `target` with the report. `recording` is the plan's sources, if already probed."""
     recording = recording or probe_recording(plan.sources)
@@ -31,14 +33,15 @@ def write_report(
     pages = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    pages.filters.update(clock=format_time, base64=_base64, speed=_speed)
+    places = Places([source.path for source in recording], [source.duration_s for source in recording])
+    pages.filters.update(clock=format_time, base64=_base64, speed=_speed, place=lambda s: label(places.of(s)))
     script = loader.get_source(pages, "report.js")[0]
-    *starts_s, source_s = edges_s(recording)
+    source_s = edges_s(recording)[-1]
     steps = describe_steps(plan, recording)
     reached_s = plan.output_time([segment.start for segment in plan.segments]).tolist()
     page = pages.get_template("report.html").render(
         plan=plan,
-        files=[(label(source.path.name), at_s) for source, at_s in zip(recording, starts_s, strict=True)],
+        files=list(zip(map(label, places.names), places.starts_s, strict=True)),
         source_s=source_s,
         steps=steps,
         overview=[] if any(step.thumbnails for step in steps) else overview(plan, recording),

@@ -10,6 +10,10 @@ const steps = [...document.querySelectorAll(".step")].map((card) => ({
   card,
   spans: [...card.querySelectorAll("[data-until]")].map(({ dataset }) => [+dataset.at, +dataset.until]),
 }));
+const files = [...document.querySelectorAll("[data-start]")].map((row) => ({
+  name: row.cells[0].textContent,
+  startS: Number(row.dataset.start),
+}));
 
 function clock(seconds) {
   const whole = Math.floor(seconds);
@@ -43,6 +47,8 @@ function show() {
   document.getElementById("link").setAttribute("d", `M${x.source} 0C${x.source} 50 ${x.result} 50 ${x.result} 100`);
   const rounded = Number(speed.toFixed(speed >= 10 ? 0 : speed >= 1 ? 1 : 2));
   document.getElementById("readout").textContent = `${clock(sourceS)} in the source, at ${rounded}×`;
+  const file = files.findLast((own) => own.startS <= sourceS);
+  if (file) document.getElementById("place").textContent = `${file.name} ${clock(sourceS - file.startS)}`;
   for (const { card, spans } of steps) {
     card.ariaCurrent = spans.some(([from, until]) => from <= resultS && resultS < until) ? "step" : null;
   }
