@@ -1,3 +1,4 @@
+import hashlib
 import io
 import json
 import random
@@ -5,6 +6,7 @@ import tarfile
 import zipfile
 from datetime import datetime, timedelta
 
+import libipld
 import pytest
 
 from textlapse.errors import InputError
@@ -200,3 +202,42 @@ def test_dates_in_any_usual_form_give_the_same_order(form):
 
 def test_dates_that_could_be_read_two_ways_keep_their_order():
     assert latest_first(["01/02/2024", "02/01/2024", "03/03/2024"]) == [0, 1, 2]
+
+
+def test_long_posts_on_x_are_read_whole_and_once(tmp_path):
+    whole = "A day in the hills & woods. " * 12 + "I love the waterfall."
+    cut = f"@ann {whole[:270].replace('&', '&amp;')}… https://t.co/x"
+    notes = [{"noteTweet": {"core": {"text": text}}} for text in (SECRET * 20, whole)]
+    files = {
+        "tweets.js": tweets_js((2018, cut), (2020, "A day")),
+        "note-tweet.js": f"window.YTD.note_tweet.part0 = {json.dumps(notes)}",
+    }
+    with zipfile.ZipFile(tmp_path / "x.zip", "w") as archive:
+        for name, text in files.items():
+            archive.writestr(f"data/{name}", text)
+            (tmp_path / name).write_text(text)
+    for given in ("x.zip", "tweets.js", "note-tweet.js", "."):
+        assert read_posts(tmp_path / given) == ["A day", whole]
+
+
+def test_blueskys_own_export(tmp_path):
+    def cid(block):
+        return b"\x01\x71\x12\x20" + hashlib.sha256(block).digest()
+
+    def section(data):
+        return bytes([len(data)] if len(data) < 128 else [len(data) % 128 + 128, len(data) // 128]) + data
+
+    records = [
+        {"$type": "app.bsky.feed.post", "text": OLD, "createdAt": "2018-01-01T00:00:00.000Z"},
+        {"$type": "app.bsky.feed.repost", "createdAt": "2021-01-01T00:00:00.000Z"},
+        {"$type": "app.bsky.actor.profile", "description": "cats"},
+        {"$type": "app.bsky.feed.post", "text": NEW, "createdAt": "2020-01-01T00:00:00.000Z"},
+    ]
+    blocks = list(map(libipld.encode_dag_cbor, records))
+    header = b"\xa2eroots\x81\xd8\x2a\x58\x25\x00" + cid(blocks[0]) + b"gversion\x01"
+    car = section(header) + b"".join(section(cid(block) + block) for block in blocks)
+    (tmp_path / "repo.car").write_bytes(car)
+    assert read_posts(tmp_path / "repo.car") == [NEW, OLD]
+    (tmp_path / "repo.car").write_bytes(car[:-9])
+    with pytest.raises(InputError, match="cut short"):
+        read_posts(tmp_path / "repo.car")

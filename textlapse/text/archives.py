@@ -12,15 +12,11 @@ from textlapse.errors import InputError
 from textlapse.text.decoding import opened
 
 _MAX_BYTES = 1_000_000_000
-_TWEETS = re.compile(r"tweets?(?:-part\d+)?\.js")
+_TWEETS = re.compile(r"(?:note-)?tweets?(?:-part\d+)?\.js")
 
 
 def post_files(path: Path) -> Iterator[bytes]:
     """The contents of `path`, or of the files of posts in it if it is an archive or an unpacked one."""
-    if re.match(r"direct[-_]messages?", path.name.lower()):
-        raise InputError(
-            f"{str(path)!r} holds direct messages, which are never read. Give tweets.js instead."
-        )
     try:
         found = False
         for data in _contents(path):
@@ -33,7 +29,7 @@ def post_files(path: Path) -> Iterator[bytes]:
     if not found:
         raise InputError(
             f"{str(path)!r} has no tweets.js or outbox.json in it. Give an archive from X or Mastodon, "
-            "or save a spreadsheet as CSV."
+            "or the one file that holds your posts, such as Reddit's posts.csv. Save a spreadsheet as CSV."
         )
 
 
@@ -43,7 +39,7 @@ def _contents(path: Path) -> Iterator[bytes]:
             file for pattern in ("*", "data/*") for file in path.glob(pattern) if _is_posts(file.name)
         )
     elif _TWEETS.fullmatch(path.name) and path.exists():
-        members = sorted(file for file in path.parent.glob("tweet*.js") if _is_posts(file.name))
+        members = sorted(file for file in path.parent.glob("*tweet*.js") if _is_posts(file.name))
     else:
         members = [path]
     for member in members:

@@ -19,7 +19,7 @@ from textlapse.text.visibility import is_listed_as_visible, visibility
 
 LATEST_POSTS = 3000
 _CHIEF = 8
-_MAX_POST_CHARACTERS = 5000
+_MAX_POST_CHARACTERS = 25_000  # The longest that X allows.
 _VERSION = 1
 """Of the cache's entries. Raise it when the same posts come to give other interests."""
 

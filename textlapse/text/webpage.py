@@ -35,7 +35,7 @@ def main_text(page: LexborHTMLParser) -> str:
     # Innermost first, so that no node is looked at after its parent has gone.
     for node in reversed(body.css("[class], [id], [role], p, ul, ol, div, header")):
         names = " ".join(node.attrs.get(name) or "" for name in ("class", "id", "role")).lower()
-        if node == body or not (_FURNITURE.search(names) or _is_links(node)):
+        if node.mem_id == body.mem_id or not (_FURNITURE.search(names) or _is_links(node)):
             continue
         # A wrapper such as "has-sidebar" holds the article too.
         if not node.css_first("h1") and (len(as_text(node)) < 0.6 * total or "comment" in names):
@@ -49,11 +49,17 @@ def _is_links(node: LexborNode) -> bool:
     return sum(len(link.text(strip=True)) for link in links) > 0.8 * len(node.text(strip=True))
 
 
-def as_text(root: LexborNode | None) -> str:
+def html_to_text(markup: str) -> str:
+    """The words of a piece of HTML, with a line for each block and no marks for headings and lists."""
+    return as_text(LexborHTMLParser(markup).body, marked=False)
+
+
+def as_text(root: LexborNode | None, *, marked: bool = True) -> str:
     """The text under a node, with its headings and lists marked as in Markdown."""
     lines = [""]
 
     def start(prefix: str, *, gap: bool = False) -> None:
+        prefix = prefix if marked else ""
         if re.fullmatch(r" *(?:1\. |- |#+ )", lines[-1]) and not prefix.strip():
             return  # The paragraph inside an item stays on the item's line.
         if not lines[-1].strip():
@@ -84,7 +90,7 @@ def as_text(root: LexborNode | None) -> str:
                 walk(node, indent)
                 # Cells, and a number in a badge, are set apart by style alone.
                 if tag in ("td", "th") or (
-                    tag == "span" and re.fullmatch(r"\s*(?:1\. |- )?(?i:step )?\d+", lines[-1])
+                    marked and tag == "span" and re.fullmatch(r"\s*(?:1\. |- )?(?i:step )?\d+", lines[-1])
                 ):
                     lines[-1] += "\t"
 
