@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from textlapse import language
+
 
 @dataclass(frozen=True)
 class Cue:
@@ -37,8 +39,4 @@ class Transcript:
 
 def other_language(cues: Iterable[Cue]) -> str | None:
     """The name of the cues' language, if it is clearly not English."""
-    import pycld2
-
-    letters = "".join(c if c.isprintable() else " " for cue in cues for c in f"{cue.text} ")
-    is_reliable, _, ((name, code, *_), *_) = pycld2.detect(letters, isPlainText=True)
-    return str(name).title() if is_reliable and code not in ("en", "sco", "un") else None
+    return language.other_than_english(" ".join(cue.text for cue in cues))

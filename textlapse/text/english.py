@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
+from functools import cache
 
+from textlapse import language
 from textlapse.errors import InputError
-from textlapse.text.wording import word_set
+from textlapse.text.wording import LINKING_WORDS, VERBS, noun_lists, word_set
 
-# Common in English and in no neighbouring language.
-_ENGLISH = word_set("and are at from his how into make making person the then this until with")
 # These join the parts of names, as in "coq au vin" or "spaghetti aglio e olio", so they show nothing.
 _IN_NAMES = word_set("a à ai al all alla alle au aux com con d da de del della di do du e en l la")
 # These belong to sentences.
@@ -18,11 +18,20 @@ _IN_SENTENCES = word_set("""
 
 
 def require_english(steps: tuple[str, ...]) -> None:
+    """Raise `InputError` if the steps are in another script, or in sentences of another language."""
     text = unicodedata.normalize("NFKC", "\n".join(steps))
-    if language := "another script" if _is_other_script(text) else _other_language(text):
-        raise InputError(
-            f"The text seems to be in {language}, and the model reads only English. Translate it."
-        )
+    name = "another script" if _is_other_script(text) else None
+    # To a language identifier, "coq au vin" is French. So only a text with a sentence in it is judged.
+    if not name and any(map(_is_sentence, re.split(r"(?<=[.!?,;:\n])", text))):
+        name = language.other_than_english(text, _vocabulary())
+    if name:
+        raise InputError(f"The text seems to be in {name}, and the model reads only English. Translate it.")
+
+
+@cache
+def _vocabulary() -> frozenset[str]:
+    nouns = [noun + ending for listed in noun_lists().values() for noun in listed for ending in ("", "s")]
+    return VERBS.union(LINKING_WORDS, nouns, (verb.removesuffix("e") + "ing" for verb in VERBS))
 
 
 def _is_other_script(text: str) -> bool:
@@ -33,20 +42,6 @@ def _is_other_script(text: str) -> bool:
     plain = sum(len(word) for word in words if re.search("[A-Za-z]", word))
     is_one_glossed_name = len(words) <= 3 and plain >= 4 and max(map(len, words)) <= 12
     return 2 * plain < sum(map(len, words)) and not is_one_glossed_name
-
-
-def _other_language(text: str) -> str | None:
-    import pycld2
-
-    words = re.findall(r"[^\W\d_]+", text.lower())
-    if 10 * sum(word in _ENGLISH for word in words) >= len(words):
-        return None
-    clauses = [clause for clause in re.split(r"(?<=[.!?,;:\n])", text) if _is_sentence(clause)]
-    if not clauses:
-        return None
-    is_reliable, _, (best, *_) = pycld2.detect(" ".join(words), isPlainText=True)
-    name, code, percent, _ = best
-    return str(name).title() if is_reliable and code not in ("en", "sco", "un") and percent > 50 else None
 
 
 def _is_sentence(clause: str) -> bool:

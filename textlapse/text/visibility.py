@@ -5,15 +5,13 @@ lists. It gives half marks at most, since the model shares each vector among man
 vector of "buy".
 """
 
-import tomllib
 from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
 from textlapse.relevance import Floats
 from textlapse.text import language_model
+from textlapse.text.wording import noun_lists
 
 _RIDGE = 2.0
 # The regression aims at -1 and 1. Below this, too many of its guesses are wrong.
@@ -22,7 +20,7 @@ _LEAST_SCORE = 0.4
 
 def visibility(nouns: Sequence[str]) -> list[float]:
     """For each lemma: 1 for "dog", up to 0.5 for a rare word like it, and 0 for "idea" or "day"."""
-    lists = _lists()
+    lists = noun_lists()
     examples = sorted(lists["visible"] | lists["unseen"])
     labels = np.array([1.0 if word in lists["visible"] else -1.0 for word in examples])
     known = _features(examples)
@@ -35,13 +33,7 @@ def visibility(nouns: Sequence[str]) -> list[float]:
 
 def is_listed_as_visible(word: str) -> bool:
     """Whether a word, singular or plural and in any case, is a common noun for something to see."""
-    return not _lists()["visible"].isdisjoint({word.lower(), word.lower().removesuffix("s")})
-
-
-@cache
-def _lists() -> dict[str, frozenset[str]]:
-    lists = tomllib.loads(files("textlapse.text").joinpath("nouns.toml").read_text(encoding="utf-8"))
-    return {name: frozenset(words.split()) for name, words in lists.items()}
+    return not noun_lists()["visible"].isdisjoint({word.lower(), word.lower().removesuffix("s")})
 
 
 def _features(words: Sequence[str]) -> Floats:

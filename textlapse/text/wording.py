@@ -1,13 +1,24 @@
 """What the words of a line say about its part in a document."""
 
 import re
+import tomllib
 from enum import Enum, auto
+from functools import cache
+from importlib.resources import files
 
 from textlapse.text.splitting import whole_sentences
 
 
 def word_set(words: str) -> frozenset[str]:
+    """The words of a list written with spaces between them."""
     return frozenset(words.split())
+
+
+@cache
+def noun_lists() -> dict[str, frozenset[str]]:
+    """The lists of common nouns in `nouns.toml`, by name."""
+    lists = tomllib.loads(files("textlapse.text").joinpath("nouns.toml").read_text(encoding="utf-8"))
+    return {name: word_set(words) for name, words in lists.items()}
 
 
 # Verbs that instructions start with. Others are known by the article after them.
