@@ -142,3 +142,9 @@ def test_json_ld_alone(tmp_path):
 def test_a_page_with_no_text(read):
     with pytest.raises(InputError, match="no steps"):
         read('<div id="app"></div><script>start()</script>')
+
+
+def test_a_recipe_outranks_a_howto_before_it(read):
+    howto = {"@type": "HowTo", "step": ["Peel the onion.", "Halve it."]}
+    microdata = f'<div itemscope itemtype="Recipe"><ol itemprop="recipeInstructions">{ITEMS}</ol></div>'
+    assert read(script(howto) + script(recipe([A, B, C]))) == read(script(howto) + microdata) == STEPS

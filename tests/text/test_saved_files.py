@@ -1,11 +1,13 @@
 """One list of steps, as editors, spreadsheets and programs save it."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from textlapse.errors import InputError
 from textlapse.text import read_steps
+from textlapse.text.decoding import decode
 
 A, B, C = STEPS = ("Chop the onions.", "Fry them, then add the flour.", "Bake for 40 minutes.")
 
@@ -96,3 +98,42 @@ def test_a_file_that_is_no_list_of_steps_is_named(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=cause):
         read_steps(tmp_path / name)
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp1252"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("Zoë", "sauté", "crème fraîche", "jalapeño", "don\u2019t", "180°C", "“hot”", "5\u201310", "wait…"),
+        *(
+            "naïve",
+            "rösti",
+            "stir — then",
+            "stir—then",
+            "à la mode",
+            "smørrebrød",
+            "Éclair",
+            "€5",
+            "São Paulo",
+        ),
+    ],
+)
+def test_mac_roman_and_windows_text_are_told_apart(tmp_path, encoding, words):
+    step = f"Add the {words} to the pan"
+    (tmp_path / "steps.txt").write_text(f"1. {step}\n2. {A}", encoding)
+    assert read_steps(tmp_path / "steps.txt") == (step, A)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Le café est très chaud, mais la crème brûlée est déjà prête.", "mac-roman"),
+        ("Die Zwiebeln schälen und würfeln, dann in heißem Öl dünsten.", "mac-roman"),
+        ("Añade el jamón y después déjalo reposar un día más.", "mac-roman"),
+        ("Pokrój cebulę w kostkę i podsmaż ją na maśle, aż się zeszkli.", "cp1250"),
+        ("Příliš žluťoučký kůň úpěl ďábelské ódy a šel domů.", "cp1250"),
+        ("Нарежьте лук и чеснок, потом обжарьте.", "cp1251"),
+    ],
+)
+def test_subtitles_in_other_languages_keep_their_code_page(text, encoding):
+    assert decode(text.encode(encoding), Path("talk.srt")) == text

@@ -153,7 +153,7 @@ def _continues(block: Block, line: str, *, is_open: bool, before_item: bool) -> 
         return False
     if block.kind is Kind.ASIDE:
         return is_open or _indent(line) > block.indent
-    if not block.text or text[0].islower() or block.text.split()[-1] in LINKING_WORDS:
+    if not block.text or text[0].islower() or block.text.rsplit(maxsplit=1)[-1] in LINKING_WORDS:
         return True
     if _indent(line) > block.indent:
         return is_open or is_finished(block.text) or not text[0].isupper()

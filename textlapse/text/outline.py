@@ -67,7 +67,11 @@ def _listed(groups: list[list[Block]], *, is_named: bool) -> list[Block]:
         is_among = is_named or lists[0] < at < lists[-1] or (at > lists[0] and group[0].is_item)
         # Just outside a list, only a plain order counts: "Preheat the oven."
         is_beside = (at == 0 and lists[0] == 1) or at == lists[-1] + 1
-        if at in lists or (is_among and mostly(group, instructs)) or (is_beside and mostly(group, _is_order)):
+        if (
+            group[0].kind is kind
+            or (is_among and mostly(group, instructs))
+            or (is_beside and mostly(group, _is_order))
+        ):
             steps += [block for block in group if block.is_item or not block.text.endswith(":")]
     return steps
 

@@ -24,7 +24,7 @@ _LIST_KEYS = ("instructions", "directions", "method")
 
 
 def declared_steps(page: LexborHTMLParser) -> list[str]:
-    """The steps of the page's first Recipe or HowTo that has any."""
+    """The steps of the page's first Recipe that has any, else of its first such HowTo."""
     scripts = page.css('script[type*="ld+json" i]')
     items = [
         _microdata(node) for node in page.css("[itemscope]") if _types(node.attrs.get("itemtype")) & _ROOTS
@@ -46,10 +46,11 @@ def json_steps(text: str) -> list[str] | None:
 
 
 def _steps_in(data: object) -> list[str]:
-    """The steps of the first Recipe or HowTo anywhere in JSON-LD data."""
+    """The steps of the first Recipe, or failing that HowTo, anywhere in JSON-LD data."""
     things = list(_things(data))
     by_id = {thing["@id"]: thing for thing in things if isinstance(thing.get("@id"), str) and len(thing) > 1}
-    for thing in things:
+    # A recipe's page may first declare a HowTo for one technique, such as dicing an onion.
+    for thing in sorted(things, key=lambda thing: "Recipe" not in _types(thing.get("@type"))):
         if _types(thing.get("@type")) & _ROOTS:
             texts = list(_texts(next((thing[key] for key in _STEP_KEYS if thing.get(key)), []), by_id))
             if steps := [step for text in texts for step in _steps(text, is_alone=len(texts) == 1)]:

@@ -48,8 +48,15 @@ def _after_first_list(part: list[Block], section: Section) -> list[Block]:
         elif not is_first and kind is not Kind.HEADING and not are_supplies(group):
             return part[start:]
         elif kind is Kind.PROSE:
-            for index, block in enumerate(group[1:], 1):
-                if instructs(block.text) and not is_supply(block.text) and mostly(group[index:], instructs):
+            commands = [instructs(block.text) for block in group]
+            remaining = sum(commands)
+            for index in range(1, len(group)):
+                remaining -= commands[index - 1]
+                if (
+                    commands[index]
+                    and not is_supply(group[index].text)
+                    and 2 * remaining > len(group) - index
+                ):
                     return part[start + index :]
         is_first &= kind is Kind.HEADING
         start += len(group)

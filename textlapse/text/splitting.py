@@ -32,10 +32,12 @@ def whole_sentences(text: str) -> list[str]:
     words = text.split()
     found: list[str] = []
     start = 0
+    is_worded = False
     for index in range(1, len(words)):
-        if _ends_sentence(words[index - 1], words[index]) and has_words(" ".join(words[start:index])):
+        is_worded = is_worded or has_words(words[index - 1])
+        if is_worded and _ends_sentence(words[index - 1], words[index]):
             found.append(" ".join(words[start:index]))
-            start = index
+            start, is_worded = index, False
     rest = " ".join(words[start:])
     if found and not has_words(rest):
         return [*found[:-1], f"{found[-1]} {rest}"]
