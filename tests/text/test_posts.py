@@ -192,6 +192,7 @@ def test_only_links_and_addresses_are_taken_out():
     [
         *("%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%d %H:%M:%S +0000", "%a %b %d %H:%M:%S +0000 %Y", "%d/%m/%Y %H:%M"),
         *("%m/%d/%y %I:%M %p", "%d.%m.%Y", "%d-%b-%y", "%B %d, %Y", "%Y%m%d"),
+        *("%B %d, %Y at %I:%M%p", "%d.%m.%Y um %H:%M Uhr", "%d.%m.%Y %H.%M"),
     ],
 )
 def test_dates_in_any_usual_form_give_the_same_order(form):
