@@ -10,9 +10,10 @@ from typing import Any
 
 import av
 from av.container import InputContainer
-from av.stream import Discard
+from av.stream import Discard, Disposition
 
 from textlapse.errors import InputError
+from textlapse.limits import MAX_DURATION_S
 
 log = logging.getLogger(__name__)
 
@@ -22,17 +23,21 @@ _FORMATS = (
     "mov,matroska,avi,mpegts,mpeg,flv,live_flv,asf,ogg,mxf,gxf,dv,nut,rm,wtv,dhav,ivf,swf,nsv,gif,apng,"
     "h261,h263,h264,hevc,vvc,av1,obu,m4v,mpegvideo,vc1,dirac,dnxhd,mjpeg,mpjpeg,jpeg_pipe,yuv4mpegpipe"
 )
+STILLS = Disposition.attached_pic | Disposition.timed_thumbnails | Disposition.still_image
+# FFmpeg looks at the first 5 s. If the picture starts later, it gets the frames' order and shape wrong.
+_LONG_LOOK = {"analyzeduration": str(MAX_DURATION_S * 10**6), "probesize": str(256 * 2**20)}
 # Old files have tags that are not UTF-8. PyAV 18 must be told to bear with them.
 _LENIENT: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 
 
 @contextmanager
 def open_input(path: Path) -> Iterator[InputContainer]:
-    options = {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
     try:
         _check_file(path)
-        # An absolute path is never taken for a protocol, whatever colons it holds.
-        container = av.open(str(path.absolute()), container_options=options, **_LENIENT)
+        container = _open(path)
+        if not any(map(_was_reached, container.streams.video)):
+            container.close()
+            container = _open(path, **_LONG_LOOK)
     except av.ArgumentError:
         raise InputError(
             f"{path} is not a video: give the video file itself, not a playlist, picture or sound file."
@@ -49,6 +54,18 @@ def open_input(path: Path) -> Iterator[InputContainer]:
         raise InputError(f"{path} cannot be read ({error.strerror}): check the name and the disk.") from None
     with container:
         yield container
+
+
+def _open(path: Path, **options: str) -> InputContainer:
+    options |= {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
+    # An absolute path is never taken for a protocol, whatever colons it holds.
+    return av.open(str(path.absolute()), "r", container_options=options, **_LENIENT)
+
+
+def _was_reached(stream: av.VideoStream) -> bool:
+    """Whether FFmpeg's look at the start of the file came to a frame of the stream."""
+    codec = stream.codec_context
+    return not stream.disposition & STILLS and (codec is None or codec.format is not None)
 
 
 def fraction(ratio: Any) -> Fraction:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textlapse.errors import InputError
+from textlapse.video.alpha import alpha_decoder, has_alpha_beside
 from textlapse.video.bitstream import KEY, LEAF, RESET, SECOND_FIELD, SETUP
 from textlapse.video.container import fraction, open_input, packets
 from textlapse.video.index import Ints
@@ -94,7 +95,8 @@ def _needed_packets(source: Source, frames: Ints) -> NDArray[np.bool_]:
 def _decode_needed(source: Source, needed: NDArray[np.bool_], rough: bool) -> Iterator[tuple[int, Decoded]]:
     index = source.index
     with open_input(source.path) as container:
-        decoder = cast(av.VideoStream, container.streams[source.stream_index]).codec_context
+        stream = cast(av.VideoStream, container.streams[source.stream_index])
+        decoder = alpha_decoder(stream) if has_alpha_beside(stream) else stream.codec_context
         decoder.thread_type = "AUTO"
         # Each frame's thread waits on the frame before, so it takes one more to keep the cores busy.
         decoder.thread_count = thread_count() + (thread_count() > 1)

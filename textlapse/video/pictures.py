@@ -10,6 +10,7 @@ import numpy as np
 from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc
 from numpy.typing import NDArray
 
+from textlapse.video.alpha import over_black
 from textlapse.video.colour import (
     BT470,
     BT601,
@@ -22,6 +23,7 @@ from textlapse.video.colour import (
     Signal,
     wide_signal,
 )
+from textlapse.video.crop import Crop
 from textlapse.video.filters import Chain
 from textlapse.video.source import Orientation, Source
 from textlapse.video.spool import Decoded
@@ -54,7 +56,7 @@ def presented(
     source: Source, frames: Iterable[Decoded], size: tuple[int, int], layout: Layout, *, stretch: bool
 ) -> Iterator[Picture]:
     """Yield a picture for each frame. One of another shape gets black bars, unless it may be stretched."""
-    for kind, alike in groupby(frames, _kind):
+    for kind, alike in groupby(_visible(source, frames), _kind):
         inner = fit(source.shown_size(kind.size, kind.pixel_aspect), size)
         # Rounding to even sizes leaves slivers, which are better filled than barred.
         if stretch or max(size[0] - inner[0], size[1] - inner[1]) <= 4:
@@ -65,6 +67,24 @@ def presented(
         tone_map = ToneMap(kind.signal, min(unturned, kind.size)) if kind.signal else None
         for frame in _progressive(_retagged(decoded.frame, kind) for decoded in alike):
             yield from chain.push(tone_map(frame) if tone_map else frame)
+
+
+def _visible(source: Source, frames: Iterable[Decoded]) -> Iterator[Decoded]:
+    """Each frame without what a player hides: cropped edges, and the colour under transparent pixels.
+
+    This comes first, since any later filter would mix the hidden pixels into their neighbours.
+    """
+    for kind, alike in groupby(frames, _kind):
+        layout = av.VideoFormat(kind.layout)
+        crop = source.crop if kind.size == source.stored_size else Crop()
+        filters = [*over_black(layout), *crop.filters(kind.size, layout)]
+        if not filters:
+            yield from alike
+            continue
+        chain = Chain(filters)
+        for decoded in alike:
+            (frame,) = chain.push(_retagged(decoded.frame, kind))
+            yield decoded._replace(frame=frame)
 
 
 class _Kind(NamedTuple):

@@ -17,6 +17,7 @@ from textlapse.errors import InputError
 from textlapse.limits import MAX_DURATION_S
 from textlapse.relevance import Floats
 from textlapse.video import bitstream
+from textlapse.video.alpha import alpha_is_key, has_alpha_beside
 from textlapse.video.bitstream import HIDDEN, KEY, LEAF, RESET, SECOND_FIELD, SETUP
 from textlapse.video.clock import Clock, measure_rate
 from textlapse.video.container import fraction, open_input, packets
@@ -55,7 +56,7 @@ def scan(path: Path, stream_index: int, interlaced: bool) -> Index:
         fps = measure_rate(time_s, float(stream.time_base or 0), _claimed_rate(stream))
         last_frame_s = read.last_frame_s if read.last_frame_s > 1.5 / fps else float(1 / fps)
         duration_s = round(float(time_s[-1]) + last_frame_s, 9)
-        _warn_if_cut_short(path, claimed_duration_s(container, stream), duration_s, fps, read.cut_off)
+        _warn_if_cut_short(path, claimed_duration_s(container, stream, zero_s), duration_s, fps, read.cut_off)
     return Index(time_s, shown, read.role, duration_s, fps, read.clock.stretches(zero_s), unknown_reorder)
 
 
@@ -71,6 +72,7 @@ def _read_packets(
     # Camcorders and broadcasts store H.264 fields as packets of their own, which last half a frame.
     coded_rate = fraction(codec.framerate)
     field_s = 0.75 / coded_rate if interlaced and codec.name == "h264" and coded_rate else 0
+    alpha_beside = has_alpha_beside(stream)
     may_jump = _has(container, Flags.ts_discont)
     clock = Clock(
         float(1 / (coded_rate if field_s else _claimed_rate(stream))),
@@ -82,6 +84,7 @@ def _read_packets(
     with progress.bar("Reading", container.size or 1) as advance:
         for packet in packets(container, stream.index, warn=not claimed_duration_s(container, stream)):
             key, lasts_s = packet.is_keyframe, (packet.duration or 0) * tick_s
+            key = key and (not alpha_beside or alpha_is_key(packet, codec.name))
             role, layer = read_role(memoryview(packet), prefix_bytes, key) if read_role else (KEY * key, 0)
             if half_done and not role & RESET:
                 half_done, role, time_s = False, SECOND_FIELD | HIDDEN | roles[-1] & LEAF, times[-1]
@@ -152,8 +155,11 @@ def _no_frame(path: Path) -> InputError:
     return InputError(f"{path} holds no whole frame: use a complete copy of the video.")
 
 
-def claimed_duration_s(container: InputContainer, stream: av.VideoStream) -> float:
-    """The picture's length as the header states it, or 0 where a header is only a guess."""
+def claimed_duration_s(container: InputContainer, stream: av.VideoStream, first_s: float = 0) -> float:
+    """The picture's length as the header states it, or 0 where a header is only a guess.
+
+    Matroska states when it ends, so this takes the timestamp of the first shown frame.
+    """
     tick_s = float(stream.time_base or 0)
     if container.format.name == "avi":
         return stream.frames * tick_s
@@ -164,7 +170,7 @@ def claimed_duration_s(container: InputContainer, stream: av.VideoStream) -> flo
             hours, minutes, seconds = map(float, stream.metadata["DURATION"].split(":"))
         except (KeyError, ValueError):
             return 0
-        return hours * 3600 + minutes * 60 + seconds - (stream.start_time or 0) * tick_s
+        return hours * 3600 + minutes * 60 + seconds - first_s
     return 0
 
 

@@ -42,7 +42,8 @@ class SoundReader:
     def __init__(self, recording: Sequence[Source], track: AudioTracks = None) -> None:
         check_track(recording, track)
         chosen = [chosen_tracks(source, track) for source in recording]
-        _announce(recording, chosen)
+        if track is None:
+            _announce(recording, chosen)
         # The first track of each file makes one layer, the second ones another, and so on.
         self._layers = [_Layer(recording, tracks) for tracks in zip_longest(*chosen)]
 

@@ -17,7 +17,8 @@ from av.stream import Disposition
 from textlapse.errors import InputError
 from textlapse.limits import MAX_DURATION_S, MAX_SIDE_PX
 from textlapse.video.colour import BT709, BT2020
-from textlapse.video.container import fraction, open_input, packets
+from textlapse.video.container import STILLS, fraction, open_input, packets
+from textlapse.video.crop import Crop, read_crop
 from textlapse.video.dates import recorded_at
 from textlapse.video.index import Index
 from textlapse.video.scanning import claimed_duration_s, scan, too_long
@@ -27,6 +28,8 @@ log = logging.getLogger(__name__)
 
 # A broadcast capture may start anywhere, so its first keyframe can be this many packets in.
 _PACKETS_TO_FIRST_FRAME = 2000
+# An encoder's silent run-up puts the sound ahead of the picture by less than this.
+_PRIMING_S = 0.15
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,9 @@ class Source:
     sound_tracks: tuple[SoundTrack, ...]
     subtitle_streams: tuple[int, ...] = ()
     """Those that hold text rather than pictures, the likeliest to be full English subtitles first."""
+    crop: Crop = field(default_factory=Crop)
+    lead_s: float = 0.0
+    """How long a player has been playing the file's sound when the picture starts."""
     recorded_at: datetime | None = None
     """When it was recorded, with a time zone, if the file tells and the camera's clock was set."""
     spool: Spool | None = field(default=None, compare=False)
@@ -66,8 +72,8 @@ class Source:
 
     @property
     def size(self) -> tuple[int, int]:
-        """Width and height as shown: upright, in square pixels."""
-        return self.shown_size(self.stored_size, self.pixel_aspect)
+        """Width and height as shown: cropped, upright, in square pixels."""
+        return self.shown_size(self.crop.inside(self.stored_size), self.pixel_aspect)
 
     def shown_size(self, stored_size: tuple[int, int], pixel_aspect: Fraction) -> tuple[int, int]:
         width, height = max(round(stored_size[0] * pixel_aspect), 1), stored_size[1]
@@ -90,12 +96,14 @@ def probe(path: Path) -> Source:
     """Look at a file's header and first frame. Raises InputError if it is no usable video."""
     with open_input(path) as container:
         stream = _moving_stream(path, container)
-        if claimed_duration_s(container, stream) > MAX_DURATION_S and container.format.name != "avi":
-            raise too_long(path)
-        _check_size(path, stream.width, stream.height)
+        _check_size(path, stream.codec_context.width, stream.codec_context.height)
         frame = _first_frame(path, container, stream)
         _check_size(path, frame.width, frame.height)
         _check_colour(path, stream, frame)
+        first_s = (frame.pts or 0) * float(stream.time_base or 0)
+        if claimed_duration_s(container, stream, first_s) > MAX_DURATION_S and container.format.name != "avi":
+            raise too_long(path)
+        lead_s = 0 if container.start_time is None else first_s - container.start_time / av.time_base
         return Source(
             path=path,
             stream_index=stream.index,
@@ -105,13 +113,14 @@ def probe(path: Path) -> Source:
             interlaced=bool(frame.interlaced_frame),
             sound_tracks=_sound_tracks(path, container),
             subtitle_streams=_subtitle_streams(container),
+            crop=read_crop(stream, (frame.width, frame.height)),
+            lead_s=lead_s if lead_s > _PRIMING_S else 0.0,
             recorded_at=recorded_at(container.metadata, stream.metadata),
         )
 
 
 def _moving_stream(path: Path, container: InputContainer) -> av.VideoStream:
-    stills = Disposition.attached_pic | Disposition.timed_thumbnails | Disposition.still_image
-    streams = [stream for stream in container.streams.video if not stream.disposition & stills]
+    streams = [stream for stream in container.streams.video if not stream.disposition & STILLS]
     if not streams:
         holds = "only cover art" if container.streams.video else "no video stream"
         raise InputError(f"{path} has {holds}: give a file with moving pictures.")
@@ -121,7 +130,7 @@ def _moving_stream(path: Path, container: InputContainer) -> av.VideoStream:
 
     def merit(stream: av.VideoStream) -> tuple[bool, bool, int]:
         default = bool(stream.disposition & Disposition.default)
-        return _moves(path, stream.index), default, stream.width * stream.height
+        return _moves(path, stream.index), default, stream.codec_context.width * stream.codec_context.height
 
     return max(readable, key=merit) if len(readable) > 1 else readable[0]
 
@@ -129,7 +138,8 @@ def _moving_stream(path: Path, container: InputContainer) -> av.VideoStream:
 def _moves(path: Path, stream_index: int) -> bool:
     """Whether a stream has a second frame soon after its first. Cover art is not always flagged."""
     with open_input(path) as container:
-        early = islice(container.demux(), _PACKETS_TO_FIRST_FRAME)
+        pictures = container.demux(*container.streams.video)
+        early = islice(pictures, _PACKETS_TO_FIRST_FRAME)
         own = (packet for packet in early if packet.size and packet.stream_index == stream_index)
         try:
             return len(list(islice(own, 2))) == 2
@@ -170,7 +180,8 @@ def _check_size(path: Path, width: int, height: int) -> None:
 
 def _check_colour(path: Path, stream: av.VideoStream, frame: av.VideoFrame) -> None:
     """Other profiles of Dolby Vision rest on an ordinary picture, which is tagged as such."""
-    dolby = stream.codec_tag in ("dvh1", "dvhe") or frame.side_data.get(Type.DOVI_RPU_BUFFER) is not None
+    tag = stream.codec_context.codec_tag
+    dolby = tag in ("dvh1", "dvhe") or frame.side_data.get(Type.DOVI_RPU_BUFFER) is not None
     if dolby and frame.colorspace not in (BT709, BT2020):
         raise InputError(
             f"{path} is Dolby Vision profile 5, whose colours cannot be read: convert it to HDR10 or SDR."
@@ -206,4 +217,5 @@ def _sound_tracks(path: Path, container: InputContainer) -> tuple[SoundTrack, ..
 def _sound_track(stream: av.AudioStream) -> SoundTrack:
     names = (stream.metadata.get("title"), stream.language)
     label = ", ".join(name for name in names if name and name != "und")
+    label = label.encode(errors="surrogateescape").decode(errors="replace")
     return SoundTrack(stream.index, label, bool(stream.disposition & Disposition.default))
