@@ -90,3 +90,14 @@ def test_lines_end_with_a_sentence_a_pause_or_a_full_line():
         [Cue(at, at + 0.3, text) for at, text in zip(starts_s, texts, strict=True)]
     ).lines
     assert [line.text for line in lines] == ["Yes.", "And then", " ".join(["onions"] * 11), "onions"]
+
+
+@pytest.mark.parametrize(
+    ("first", "choice", "told"), [("1:a", None, True), ("1:a", "all", False), ("0:a", None, False)]
+)
+def test_speech_is_heard_on_the_track_that_has_it(narrated, tmp_path, caplog, first, choice, told):
+    inputs = f"-i {{}} -f lavfi -i \"aevalsrc='0.3*({TUNE})':d=16\" -map 0:v -map {first} -map 0:a"
+    tags = "-disposition:a:0 default -disposition:a:1 0 -metadata:s:a:1 title=Mic"
+    video = media.make(tmp_path / "game.mkv", f"{inputs} {tags} -c:v copy", narrated)
+    assert "window" in speech.transcribe(probe_recording([video]), choice).lines[-1].text
+    assert ("The speech is on track 2 'Mic'" in caplog.text) == told

@@ -1,11 +1,13 @@
 """Subtitles as people save them, beside a video and inside it."""
 
 import logging
+import os
 import shutil
 
 import pytest
 
 from tests import media
+from textlapse.extract import cache
 from textlapse.extract.subtitles import find_subtitles, read_subtitles
 from textlapse.transcript import Cue
 from textlapse.video import probe_recording
@@ -165,7 +167,13 @@ def test_overlapping_lines_take_turns(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "ending", [".srt", ".SRT", ".en.vtt", ".en-US.srt", ".eng.sdh.ass", ".mp4.srt", "_en.srt", ".sbv"]
+    "ending",
+    [
+        *(".srt", ".SRT", ".en.vtt", ".en-US.srt", ".eng.sdh.ass", ".mp4.srt", "_en.srt", ".sbv"),
+        *(".2.en.srt", ".en.2.srt", ".2_English.srt", ".English (auto-generated).srt", ".English [CC].srt"),
+        *(" (English).srt", " [English (auto-generated)].srt", " - English.srt", "_en.sdh.srt"),
+        *(".mp4.en.srt", ".Français.srt"),
+    ],
 )
 def test_a_file_beside_the_video_is_found_and_named(video, ending, caplog):
     caplog.set_level(logging.INFO)
@@ -176,8 +184,10 @@ def test_a_file_beside_the_video_is_found_and_named(video, ending, caplog):
 
 def test_another_videos_subtitles_are_left(video):
     shutil.copy(video, video.with_suffix(".old.mp4"))
-    for ending in (".old.srt", " 2.srt", ".2.srt", "-short.srt"):
-        video.with_name(video.stem + ending).write_text(SRT, "utf-8")
+    shutil.copy(video, video.with_suffix(".1.mkv"))
+    shutil.copy(video, video.with_suffix(".mov"))
+    for tags in (".old", ".old.en", ".1", ".1.en", ".mov", " 2", ".2", "-short"):
+        video.with_name(f"{video.stem}{tags}.srt").write_text(SRT, "utf-8")
     assert found(video) == []
 
 
@@ -222,3 +232,36 @@ def test_a_track_is_read_from_the_first_frame_on(plain, tmp_path, name, codec):
 def test_each_file_of_a_recording_keeps_its_own_within_its_length(plain, video):
     video.with_suffix(".srt").write_text(SRT.replace("03,250", "09,000"), "utf-8")
     assert [(cue.start, cue.end) for cue in found(plain, video, plain)] == [(4.5, 5.5), (6, 8)]
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"), [("a.mkv", "srt"), ("a.mp4", "mov_text"), ("a.ts", ""), ("a.flv", "")]
+)
+def test_subtitles_move_with_a_picture_that_starts_after_the_sound(tmp_path, name, codec, caplog):
+    late = tmp_path / "late.srt"
+    late.write_text("1\n00:00:05,000 --> 00:00:06,000\nUnseen.\n\n2\n00:00:34,000 --> 00:00:35,000\nSeen.\n")
+    inputs = f"-itsoffset 33 {media.PATTERN} -f lavfi -i sine=d=37" + f" -i {{}} -c:s {codec}" * bool(codec)
+    video = media.make(tmp_path / name, f"{inputs} -c:v libx264 -fps_mode passthrough", *[late] * bool(codec))
+    seen = [Cue(pytest.approx(1, abs=0.1), pytest.approx(2, abs=0.1), "Seen.")]
+    assert found(video) == seen * bool(codec)
+    late.rename(video.with_suffix(".srt"))
+    assert found(video) == seen
+    assert probe_recording([video])[0].duration_s == pytest.approx(4, abs=0.01)
+    assert not caplog.text
+
+
+def test_the_work_for_many_files_is_in_proportion_and_told_once(plain, tmp_path, monkeypatch, caplog):
+    caplog.set_level(logging.INFO)
+    videos = [shutil.copy(plain, tmp_path / f"{number}.mp4") for number in range(30)]
+    for video in videos:
+        video.with_suffix(".srt").write_text(srt(f"This is clip {video.stem} of the day."))
+    recording, listed, looked_up = probe_recording(videos), [], []
+    scandir, read = os.scandir, cache.read
+    monkeypatch.setattr(os, "scandir", lambda folder: listed.append(folder) or scandir(folder))
+    monkeypatch.setattr(cache, "read", lambda entry: looked_up.append(entry) or read(entry))
+    assert find_subtitles(recording) == tuple(
+        Cue(4 * number + 1, 4 * number + 2, f"This is clip {number} of the day.") for number in range(30)
+    )
+    assert listed.count(tmp_path) == 1
+    assert len(looked_up) <= 2 * len(videos)
+    assert "0.srt and 29 more" in caplog.text

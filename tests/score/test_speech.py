@@ -65,12 +65,9 @@ def test_words_find_the_steps_that_a_varied_picture_does_not_show(tmp_path):
         assert any(start_s < at_s < end_s for start_s, end_s in step.spans)
 
 
-def test_chatter_another_language_and_a_missing_model_leave_the_picture_to_decide(shown, monkeypatch, caplog):
+def test_chatter_and_another_language_leave_the_picture_to_decide(shown, caplog):
     def segments():
         return textlapse.plan(shown, text=PHOTOS["cat"].sentence, speed=4).segments
-
-    def offline():
-        raise DownloadError("No network.")
 
     alone = segments()
     subtitle(shown, {2: TALK[3], 12: TALK[70], 20: TALK[110]})
@@ -78,10 +75,16 @@ def test_chatter_another_language_and_a_missing_model_leave_the_picture_to_decid
     subtitle(shown, GERMAN)
     assert segments() == alone
     assert "in German" in caplog.text
+
+
+def test_a_model_that_cannot_be_fetched_is_an_error_and_not_another_result(shown, monkeypatch):
+    def offline():
+        raise DownloadError("No network.")
+
     subtitle(shown, {2: PHOTOS["cat"].sentence})
     monkeypatch.setattr(meaning, "_load", offline)
-    assert segments() == alone
-    assert "No network" in caplog.text
+    with pytest.raises(DownloadError, match="No network"):
+        textlapse.plan(shown, text=PHOTOS["cat"].sentence, speed=4)
 
 
 def test_a_video_without_subtitles_loads_nothing_for_speech(tmp_path):

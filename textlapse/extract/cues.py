@@ -1,12 +1,14 @@
-"""Keeping timed words in the feature cache."""
+"""Timed words by file: kept in the feature cache, and joined into those of a recording."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from textlapse.extract.cache import Extractor, Features, cached
-from textlapse.transcript import Cue
+from textlapse.extract.embeddings import duration_s
+from textlapse.transcript import Cue, within
+from textlapse.video import Source
 
 _COLUMNS = {"start": float, "end": float, "text": str}
 
@@ -22,3 +24,19 @@ def cached_cues(video: Path, extractor: Extractor, compute: Callable[[], Iterabl
 
     columns = cached(video, extractor, table).columns
     return list(map(Cue, *(columns[name].tolist() for name in _COLUMNS)))
+
+
+def joined(recording: Sequence[Source], by_file: Sequence[Sequence[Cue]]) -> list[Cue]:
+    """Each file's cues, on the recording's timeline."""
+    if not any(by_file):
+        return []
+    cues, start_s = [], 0.0
+    for length_s, own in zip(map(duration_s, recording), by_file, strict=True):
+        cues += within(own, length_s, start_s)
+        start_s += length_s
+    return cues
+
+
+def first_and_more(names: Sequence[object]) -> str:
+    """For one notice about any number of files."""
+    return f"{names[0]} and {len(names) - 1} more" if len(names) > 1 else str(names[0])

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import cache, partial
 from importlib.util import find_spec
 from typing import Any
@@ -13,12 +14,12 @@ from numpy.typing import NDArray
 from textlapse import progress
 from textlapse.errors import InputError
 from textlapse.extract.cache import Extractor
-from textlapse.extract.cues import cached_cues
-from textlapse.extract.embeddings import duration_s
+from textlapse.extract.cues import cached_cues, first_and_more, joined
 from textlapse.extract.models import Conversion
 from textlapse.transcript import Cue, Transcript, within
 from textlapse.video import SAMPLE_RATE, SoundReader, Source
-from textlapse.video.sound import AudioTracks, check_track
+from textlapse.video.sound import AudioTracks, check_track, chosen_tracks, name_tracks
+from textlapse.video.source import SoundTrack
 from textlapse.video.threads import in_parallel, stop_if_unwanted, thread_count
 
 log = logging.getLogger(__name__)
@@ -33,6 +34,8 @@ MODEL = Conversion(
     converter="textlapse.extract.speech_convert",
 )
 MODEL_FILES = ("model.bin", "config.json", "vocabulary.json", "tokenizer.json")
+_WORDS = Extractor("speech", version=3, settings={"model": MODEL.name})
+_VOICED = Extractor("voice", version=1)
 
 # Sound is heard a block at a time, so memory stays flat. A block ends at a lull in its last seconds.
 _BLOCK_S, _LULL_WITHIN_S = 120, 15
@@ -40,6 +43,8 @@ _BLOCK_S, _LULL_WITHIN_S = 120, 15
 _MOST_LISTENERS = 4
 # Whisper makes words up when given none, so it hears only what the voice detector passes.
 _VOICE = {"min_silence_duration_ms": 600, "speech_pad_ms": 250}
+# Another track needs this many times the voice of the one that a player picks, to be heard in its place.
+_PLAYED_WEIGHT = 2
 # Whisper's authors take a passage beyond these for a guess or a loop.
 _LEAST_LOG_PROBABILITY, _MOST_COMPRESSION = -1.0, 2.4
 _MOST_WORDS_PER_S = 5
@@ -55,15 +60,26 @@ def check(recording: Sequence[Source], audio_track: AudioTracks) -> None:
 
 
 def transcribe(recording: Sequence[Source], audio_track: AudioTracks = None) -> Transcript:
-    """What is said in the recording, from the cache if it is there. `audio_track` counts from 1."""
-    extractor = Extractor("speech", version=2, settings={"model": MODEL.name, "track": audio_track})
-    words: list[Cue] = []
-    for number, source in enumerate(recording):
-        heard = _words_of(source, extractor, audio_track) if source.sound_tracks else []
-        words += within(heard, duration_s(source), sum(map(duration_s, recording[:number])))
-        if not heard:
-            log.warning("No speech was heard in %s.", source.path)
-    return as_transcript(words)
+    """What is said in the recording, from the cache if it is there.
+
+    With no choice of track, each file is heard on the one that has its speech.
+    """
+    by_file, unplayed = [], []
+    for source in recording:
+        tracks = chosen_tracks(source, audio_track)
+        if audio_track is None and len(source.sound_tracks) > 1:
+            played, tracks = tracks, (_spoken_track(source, *tracks),)
+            if tracks != played:
+                unplayed.append(f"{name_tracks(source, tracks)} of {source.path}")
+        by_file.append(_heard(source, tracks, _WORDS, hear) if tracks else [])
+    if unplayed:
+        log.warning(
+            "The speech is on %s, which a player does not pick. --audio-track all mixes it into the result.",
+            first_and_more(unplayed),
+        )
+    if silent := [source.path for source, words in zip(recording, by_file, strict=True) if not words]:
+        log.warning("No speech was heard in %s.", first_and_more(silent))
+    return as_transcript(joined(recording, by_file))
 
 
 def as_transcript(words: Sequence[Cue]) -> Transcript:
@@ -108,12 +124,42 @@ def _blocks(read: Callable[[int, int], Mono], length: int) -> Iterator[tuple[int
         start += len(block)
 
 
-def _words_of(source: Source, extractor: Extractor, audio_track: AudioTracks) -> list[Cue]:
-    def listen() -> list[Cue]:
-        with closing(SoundReader([source], audio_track)) as reader:
-            return list(hear(partial(_mono, reader), round(source.duration_s * RATE)))
+def _spoken_track(source: Source, played: SoundTrack) -> SoundTrack:
+    """The track that a player picks, unless another has far more voice: a dub has about as much."""
 
-    return cached_cues(source.path, extractor, listen)
+    def voiced_s(track: SoundTrack) -> float:
+        spans = _heard(source, [track], _VOICED, _voiced)
+        return sum(span.end - span.start for span in spans) * (_PLAYED_WEIGHT if track == played else 1)
+
+    return max(played, *(track for track in source.sound_tracks if track != played), key=voiced_s)
+
+
+def _heard(
+    source: Source,
+    tracks: Sequence[SoundTrack],
+    extractor: Extractor,
+    listen: Callable[[Callable[[int, int], Mono], int], Iterator[Cue]],
+) -> list[Cue]:
+    """What `listen` finds in the mix of the tracks, from the cache if it is there."""
+    numbers = [source.sound_tracks.index(track) + 1 for track in tracks]
+
+    def compute() -> list[Cue]:
+        with closing(SoundReader([source], numbers)) as reader:
+            return list(listen(partial(_mono, reader), round(source.duration_s * RATE)))
+
+    settings = {**extractor.settings, "tracks": numbers}
+    return cached_cues(source.path, replace(extractor, settings=settings), compute)
+
+
+def _voiced(read: Callable[[int, int], Mono], length: int) -> Iterator[Cue]:
+    """The stretches in which the voice detector hears someone, as cues with no words."""
+    from faster_whisper.vad import VadOptions, get_speech_timestamps
+
+    with progress.bar("Voices", length) as report:
+        for start, sound in _blocks(read, length):
+            for span in get_speech_timestamps(sound, VadOptions(**_VOICE)) if sound.any() else ():
+                yield Cue((start + span["start"]) / RATE, (start + span["end"]) / RATE, "")
+            report(start + len(sound))
 
 
 def _mono(reader: SoundReader, start: int, count: int) -> Mono:

@@ -10,7 +10,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from textlapse.errors import TextlapseError
 from textlapse.relevance import Floats
 from textlapse.score.scenes import Scenes
 from textlapse.text import sentences
@@ -79,7 +78,7 @@ class Spoken:
 
 
 def compare(steps: Sequence[str], lines: Sequence[Cue]) -> Spoken | None:
-    """None if nothing is said or, with a notice, if it cannot be compared with the steps."""
+    """None if nothing is said or, with a notice, if it is not in English."""
     if not lines:
         return None
     if language := other_language(lines):
@@ -89,12 +88,8 @@ def compare(steps: Sequence[str], lines: Sequence[Cue]) -> Spoken | None:
 
     said = passages(lines)
     parts = [sentences(step) for step in steps]
-    try:
-        vectors = embed_sentences([sentence for part in parts for sentence in part])
-        cosine = vectors @ embed_passages([passage.text for passage in said]).T
-    except TextlapseError as error:
-        log.warning("The steps are matched against the picture alone. %s", error)
-        return None
+    vectors = embed_sentences([sentence for part in parts for sentence in part])
+    cosine = vectors @ embed_passages([passage.text for passage in said]).T
     # A step of several sentences is spoken of when any of them is.
     firsts = np.cumsum([0, *map(len, parts)])[:-1]
     spans_s = np.array([(p.start, p.end) for p in said])
