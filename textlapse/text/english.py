@@ -6,7 +6,7 @@ from functools import cache
 
 from textlapse import language
 from textlapse.errors import InputError
-from textlapse.text.wording import LINKING_WORDS, VERBS, noun_lists, word_set
+from textlapse.text.vocabulary import LINKING_WORDS, VERBS, noun_lists, word_set
 
 # These join the parts of names, as in "coq au vin" or "spaghetti aglio e olio", so they show nothing.
 _IN_NAMES = word_set("a à ai al all alla alle au aux com con d da de del della di do du e en l la")

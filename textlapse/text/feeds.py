@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any, NamedTuple
 
 import msgspec
@@ -58,7 +59,7 @@ def listed_posts(text: str) -> Iterator[Post]:
     privacy.refuse_conversation("\n".join(entry for entry in entries if isinstance(entry, str)))
     records = [{"text": entry} if isinstance(entry, str) else entry for entry in entries]
     unwrapped = [inner if isinstance(inner := record.get("tweet"), dict) else record for record in records]
-    return x_posts(msgspec.json.encode(privacy.published(unwrapped)).decode())
+    return x_posts(msgspec.json.encode([*compress(unwrapped, privacy.are_published(unwrapped))]).decode())
 
 
 def _array(script: str) -> memoryview:

@@ -6,15 +6,8 @@ from itertools import groupby
 
 from textlapse.text.blocks import LABEL_LEVEL, SECTION_LEVEL, Block, Kind
 from textlapse.text.markers import is_inner, one_item_a_line, without_bullet, without_number
-from textlapse.text.wording import (
-    LINKING_WORDS,
-    Section,
-    instructs,
-    is_aside,
-    is_command,
-    is_finished,
-    section_named,
-)
+from textlapse.text.vocabulary import LINKING_WORDS
+from textlapse.text.wording import Section, instructs, is_aside, is_command, is_finished, section_named
 from textlapse.text.wrapping import unwrap
 
 

@@ -1,5 +1,6 @@
 """Taking markup and invisible characters out of a line."""
 
+import html
 import re
 import unicodedata
 from functools import cache
@@ -19,8 +20,9 @@ _INVISIBLE = (
 )
 # Other spaces, ligatures, and the wide letters and digits of East Asian keyboards.
 _LOOK_ALIKES = r"[\xa0\u2000-\u200a\u202f\u205f\u3000\ufb00-\ufb06\uff01-\uff5e]"
-_TAGS = (
-    "a|abbr|b|br|center|code|details|div|em|font|i|img|kbd|li|mark|ol|p|small|span|strong|su[bp]|summary|u|ul"
+_TAG = re.compile(
+    r"(?i)</?(?:a|abbr|b|br|center|code|details|div|em|font|i|img|kbd|li|mark|ol|p|small|span|strong|su[bp]"
+    r"|summary|u|ul)(?:\s[^<>]*=[^<>]*)?\s?/?>"
 )
 
 
@@ -51,23 +53,25 @@ def one_line(text: str) -> str:
 def without_markdown(text: str) -> str:
     """The words of a line of Markdown: no emphasis, link targets, pictures, footnote marks or tags."""
     if re.search(r"[*_`\[<\\~]|&#?\w+;", text):
+        from textlapse.text.webpage import html_to_text
+
         text = re.sub(r"\[\^\w+\]|!\[\[[^][]*\]\]|!\[[^][]*\]\[[^][]*\]", "", text)
         text = re.sub(r"\[\[(?:[^][|]*\|)?([^][|]*)\]\]|\[([^][]+)\]\[[^][]*\]", r"\1\2", text)
-        # Only real tags go: "<your name>" is a person's words.
-        text = re.sub(rf"(?i)</?(?:{_TAGS})(?:\s[^<>]*=[^<>]*)?\s?/?>", _tag_gap, text)
         # "2*4 and 2*6" are sizes of timber, not emphasis.
         text = re.sub(r"(?<=\d)\*(?=\d)", r"\\*", text)
-        tokens = _parser().parseInline(text)[0].children or []
-        text = visible("".join(token.content for token in tokens if token.type != "image"))
+        text = visible(html_to_text(_parser().renderInline(text)))
     return one_line(text)
-
-
-def _tag_gap(tag: re.Match[str]) -> str:
-    return " " if tag[0].lower().startswith(("<br", "<p", "<li", "<div")) else ""
 
 
 @cache
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark", {"html": False}).enable("strikethrough")
+    parser = MarkdownIt("commonmark").enable("strikethrough")
+    # Only real tags count as such: "<your name>" is a person's words.
+    parser.add_render_rule("html_inline", lambda _, tokens, at, *__: _tag_or_words(tokens[at].content))
+    return parser
+
+
+def _tag_or_words(tag: str) -> str:
+    return tag if _TAG.fullmatch(tag) else html.escape(tag)

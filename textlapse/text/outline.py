@@ -8,7 +8,8 @@ from textlapse.text.nesting import folded
 from textlapse.text.phrases import listed_parts
 from textlapse.text.sections import are_supplies, method_of
 from textlapse.text.splitting import has_words, whole_sentences
-from textlapse.text.wording import VERBS, instructs, is_aside, is_chat, is_command, section_named
+from textlapse.text.vocabulary import VERBS
+from textlapse.text.wording import instructs, is_aside, is_chat, is_command, section_named
 
 
 def steps_of(document: list[Block]) -> list[str]:

@@ -3,7 +3,8 @@
 import re
 
 from textlapse.text.splitting import has_words
-from textlapse.text.wording import LINKING_WORDS, is_command, word_set
+from textlapse.text.vocabulary import LINKING_WORDS, word_set
+from textlapse.text.wording import is_command
 
 # A comma after one of these describes what follows: "a big, brown dog".
 _ADJECTIVES = word_set("""

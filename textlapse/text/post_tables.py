@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 
 from textlapse.text import privacy
 from textlapse.text.cells import NO
@@ -42,7 +43,7 @@ def table_posts(table: Table) -> Iterator[Post]:
     if not table.header and any(len(cells) > 1 and privacy.has_address(cells) for _, cells in rows):
         raise privacy.PrivateMessagesError("its telephone numbers or e-mail addresses")
     records = [dict(zip(table.header, cells, strict=False)) for _, cells in rows]
-    public = set(map(id, privacy.published(records)))
+    rows = list(compress(rows, privacy.are_published(records)))
     if table.header and table.column(_TEXT) is None and not any(" " in post for post, _ in rows):
         return  # Even the wordiest column holds no sentence.
     names = list(map(plain_name, table.header))
@@ -54,8 +55,8 @@ def table_posts(table: Table) -> Iterator[Post]:
         if name in _REPOST and not (is_count and any(re.fullmatch(r"[2-9]|\d{2,7}", r[at]) for _, r in rows)):
             flags.append(at)
     kinds = [at for at, name in enumerate(names) if name in _KIND]
-    for (post, cells), record in zip(rows, records, strict=True):
-        is_own = id(record) in public and all(plain_name(cells[at]) in _UNSET for at in flags)
+    for post, cells in rows:
+        is_own = all(plain_name(cells[at]) in _UNSET for at in flags)
         if is_own and not any(plain_name(cells[at]) in _REPOST_KINDS for at in kinds):
             # On Reddit, a post of a picture is only its title.
             words = post or ("" if title is None else cells[title])

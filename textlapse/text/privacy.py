@@ -63,8 +63,8 @@ def refuse_by_name(file_name: str) -> None:
         raise PrivateMessagesError("its name")
 
 
-def published(records: Sequence[Record]) -> list[Record]:
-    """The records that have no recipient. Raises `PrivateMessagesError` if they are all messages."""
+def are_published(records: Sequence[Record]) -> list[bool]:
+    """Whether each record has no recipient. Raises `PrivateMessagesError` if they are all messages."""
     fields = {name: _words(name) for record in records for name in record}
 
     def named(pattern: re.Pattern[str]) -> list[str]:
@@ -77,15 +77,14 @@ def published(records: Sequence[Record]) -> list[Record]:
             raise PrivateMessagesError(f"the field {fields[enclosures[0]]!r}")
         if any(len({str(r[name]) for r in records if r.get(name)}) > 1 for name in named(_AUTHOR)):
             raise PrivateMessagesError("its several authors")
-    kept = [
-        record
-        for record in records
-        if all(_words(str(record.get(name) or "")) in _NOBODY for name in parties)
+    verdicts = [
+        all(_words(str(record.get(name) or "")) in _NOBODY for name in parties)
         and not any(_PRIVATE_KIND.search(_words(str(record.get(name)))) for name in kinds)
+        for record in records
     ]
-    if records and not kept:
+    if records and not any(verdicts):
         raise PrivateMessagesError("its senders, recipients or kinds of record")
-    return kept
+    return verdicts
 
 
 def names_a_party(fields: Iterable[str]) -> bool:

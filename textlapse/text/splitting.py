@@ -2,6 +2,8 @@
 
 import re
 
+from textlapse.text.vocabulary import VERBS
+
 # CLIP takes 77 tokens, two of them markers, and a scorer may put a short prompt in front.
 _MAX_TOKENS = 70
 # Never the last word of a sentence.
@@ -58,16 +60,10 @@ def _ends_sentence(word: str, following: str) -> bool:
     stem = word[:-1].lstrip("\"'([0123456789/.-°½¼¾")
     if stem.lower() in _LEADING or (stem.lower() in _SPOONS and following.lower() not in {"the", "then"}):
         # "2 tbsp. Dijon mustard" goes on, and "Measure 2 tbsp. Stir it in" does not.
-        return stem.lower() in _SPOONS and capital and _is_verb(following)
+        return stem.lower() in _SPOONS and capital and following.lower().strip(",.") in VERBS
     if len(word) == 2 and word[0].isupper() and word[0] not in "CF":
         return False
     return capital or not re.fullmatch(_ABBREVIATION, stem.lower())
-
-
-def _is_verb(word: str) -> bool:
-    from textlapse.text.wording import VERBS
-
-    return word.lower().strip(",.") in VERBS
 
 
 def _fitted(sentence: str) -> list[str]:

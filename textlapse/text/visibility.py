@@ -11,7 +11,7 @@ import numpy as np
 
 from textlapse.relevance import Floats
 from textlapse.text import language_model
-from textlapse.text.wording import noun_lists
+from textlapse.text.vocabulary import noun_lists
 
 _RIDGE = 2.0
 # The regression aims at -1 and 1. Below this, too many of its guesses are wrong.

@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from textlapse.text.wording import word_set
+from textlapse.text.vocabulary import word_set
 
 _NOT_TEXT = word_set("""
     aside audio button canvas dialog figcaption footer iframe nav noscript object script select style svg

@@ -4,7 +4,8 @@ import re
 from itertools import pairwise
 
 from textlapse.text.splitting import whole_sentences
-from textlapse.text.wording import LINKING_WORDS, is_finished
+from textlapse.text.vocabulary import LINKING_WORDS
+from textlapse.text.wording import is_finished
 
 
 def unwrap(lines: list[str], *, among_others: bool) -> list[str]:
