@@ -30,7 +30,7 @@ _ENGLISH_SHARE = 0.1
 _SAMPLE_CHARACTERS = 20_000
 # How many times likelier than English another language must be. Among 15,564 English captions and recipe
 # steps the worst reaches 18, and a French command of three words reaches 110.
-_LEAST_ODDS = 50
+_MIN_ODDS = 50
 
 
 def probabilities(text: str) -> dict[str, float]:
@@ -55,7 +55,7 @@ def other_than_english(text: str, vocabulary: Container[str] = ()) -> str | None
         return None
     found = probabilities(text)
     code, probability = next(iter(found.items()))
-    return NAMES[code] if probability > _LEAST_ODDS * found["en"] else None
+    return NAMES[code] if probability > _MIN_ODDS * found["en"] else None
 
 
 def _words(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""What a person wants to see, from a text, a text file or posts, and what they want hurried past."""
+"""Reading a job's queries: steps from a text or a file, interests from posts, and phrases to avoid."""
 
 import logging
 import os
@@ -34,6 +34,7 @@ def read_wishes(
 
 
 def read_avoided(avoid: str | Sequence[str]) -> tuple[str, ...]:
+    """The phrases of `--avoid`, each text split as steps are."""
     try:
         return tuple(
             step for text in ([avoid] if isinstance(avoid, str) else avoid) for step in parse_steps(text)

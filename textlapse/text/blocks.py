@@ -1,4 +1,4 @@
-"""The parts that a document is made of."""
+"""The block structure of a document: headings, list items and paragraphs."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,6 +10,8 @@ LABEL_LEVEL = 8
 
 
 class Kind(Enum):
+    """What a block is. An aside is a quotation, a tip or metadata such as "Serves 4"."""
+
     HEADING = auto()
     NUMBERED = auto()
     BULLET = auto()
@@ -19,6 +21,8 @@ class Kind(Enum):
 
 @dataclass
 class Block:
+    """A heading, a list item or a paragraph, on one line and without its marker."""
+
     kind: Kind
     text: str
     indent: float = 0
@@ -29,21 +33,22 @@ class Block:
 
     @property
     def is_item(self) -> bool:
+        """Whether the block is an item of a list."""
         return self.kind in (Kind.NUMBERED, Kind.BULLET)
 
 
-def mostly(blocks: Sequence[Block], test: Callable[[str], bool]) -> bool:
+def majority(blocks: Sequence[Block], test: Callable[[str], bool]) -> bool:
     """Whether more than half of the blocks, headings apart, pass a test."""
     results = [test(block.text) for block in blocks if block.kind is not Kind.HEADING]
     return 2 * sum(results) > len(results)
 
 
 def grouped(blocks: Sequence[Block]) -> list[list[Block]]:
-    """The blocks in lists and runs of lines."""
+    """The blocks, grouped into lists and runs of adjacent lines."""
     groups = [[block] for block in blocks[:1]]
     for block in blocks[1:]:
         group = groups[-1]
-        # A blank line ends a list only if the list's items are not all spaced out.
+        # A blank line ends a tight list, but not a loose one, in CommonMark's terms.
         is_tight = block.kind is Kind.PROSE or (len(group) > 1 and not group[1].follows_gap)
         is_nested = group[0].is_item and block.indent > group[0].indent
         if is_nested or (block.kind is group[0].kind and not (block.follows_gap and is_tight)):

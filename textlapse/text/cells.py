@@ -11,13 +11,13 @@ from textlapse.errors import InputError
 YES = frozenset("1 on x y yes true ja oui sanning sant sí vero verdadeiro verdadero vrai waar wahr".split())  # noqa: SIM905
 NO = frozenset("0 off n no false falsch falskt falso faux nee nein non onwaar".split())  # noqa: SIM905
 
-_EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' \u2019])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 
 
 def decimal_mark(numbers: Iterable[str], delimiter: str) -> str:
     """The one that a table's numbers show. Failing that, semicolons are where commas are taken."""
-    clear = (number for number in numbers if not re.search(rf"(?<![\d.,:]){_EITHER_WAY.pattern}$", number))
+    clear = (number for number in numbers if not re.search(rf"(?<![\d.,:]){_AMBIGUOUS.pattern}$", number))
     shown = {match[1] for number in clear if (match := re.search(r"\d([.,])\d+$", number))}
     return shown.pop() if len(shown) == 1 else "," if delimiter == ";" else "."
 
@@ -25,7 +25,7 @@ def decimal_mark(numbers: Iterable[str], delimiter: str) -> str:
 def plain_number(cell: str, mark: str = ".") -> str:
     """A number or time with a decimal point and nothing between its thousands."""
     number = unicodedata.normalize("NFKC", cell)
-    if either := _EITHER_WAY.fullmatch(number):
+    if either := _AMBIGUOUS.fullmatch(number):
         if either[1] != mark:
             large, small = number.replace(either[1], ""), number.replace(either[1], mark)
             raise InputError(f"{cell!r} can be read in two ways. Write {large} or {small}.")

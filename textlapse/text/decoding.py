@@ -41,6 +41,7 @@ def opened(path: Path) -> Iterator[BufferedReader]:
 
 
 def read_text(path: Path, largest_bytes: int = -1) -> str:
+    """A user's file as text, in whatever usual encoding it was saved."""
     with opened(path) as file:
         return decode(file.read(largest_bytes), path)
 

@@ -9,9 +9,9 @@ from textlapse.errors import InputError
 from textlapse.text.vocabulary import LINKING_WORDS, VERBS, noun_lists, word_set
 
 # These join the parts of names, as in "coq au vin" or "spaghetti aglio e olio", so they show nothing.
-_IN_NAMES = word_set("a à ai al all alla alle au aux com con d da de del della di do du e en l la")
-# These belong to sentences.
-_IN_SENTENCES = word_set("""
+_NAME_PARTICLES = word_set("a à ai al all alla alle au aux com con d da de del della di do du e en l la")
+# Articles and prepositions of other languages, which show a sentence.
+_FUNCTION_WORDS = word_set("""
     auf avec dans das dem den der des die een ein eine einem einen el est et ett gli het i il im ist las le
     les los met mit na o och og os para por pour på que qui się sur um uma un una und une w y
 """)
@@ -47,8 +47,8 @@ def _is_other_script(text: str) -> bool:
 def _is_sentence(clause: str) -> bool:
     """Whether a clause is more than the name of a dish, a place or a person."""
     words = re.findall(r"[^\W\d_]+", clause)
-    rest = [word for word in words if word.lower() not in _IN_NAMES]
-    content = [word for word in rest if word.lower() not in _IN_SENTENCES]
+    rest = [word for word in words if word.lower() not in _NAME_PARTICLES]
+    content = [word for word in rest if word.lower() not in _FUNCTION_WORDS]
     if len(words) < 3 or (not any(word.islower() for word in content) and "und" not in words):
         return False
     is_finished = clause.endswith((".", "!", "?"))

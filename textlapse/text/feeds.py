@@ -15,6 +15,8 @@ _PUBLIC = ("https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public"
 
 
 class Post(NamedTuple):
+    """A post as exported, with its links and mentions."""
+
     date: str
     """As the export wrote it, or empty."""
     text: str

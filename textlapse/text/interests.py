@@ -26,6 +26,8 @@ _VERSION = 1
 
 @dataclass(frozen=True)
 class Interest:
+    """A noun that the person writes about with pleasure."""
+
     noun: str
     count: int
     """How often it comes up in positive sentences."""
@@ -35,16 +37,19 @@ class Interest:
 
 @dataclass(frozen=True)
 class Interests:
+    """All of a person's interests."""
+
     ranked: tuple[Interest, ...]
     """The nouns that name something to see, strongest first. There is at least one."""
 
     @property
     def chief(self) -> tuple[str, ...]:
-        """The few that are named to the person."""
+        """The strongest few, which the summary lists."""
         return tuple(interest.noun for interest in self.ranked[:_CHIEF])
 
     @property
     def weights(self) -> dict[str, float]:
+        """The weight of each noun."""
         return {interest.noun: interest.weight for interest in self.ranked}
 
 
@@ -63,10 +68,10 @@ def find_interests(posts: Sequence[str]) -> Interests:
 
 def _ranked(posts: Sequence[str]) -> Features:
     clauses = [clause for post in posts for clause in _clauses(post)]
-    felt = [(_for_tagging(clause), sign) for clause in clauses if (sign := polarity(clause))]
-    liked, disliked = _nouns(felt)
+    polar_clauses = [(_for_tagging(clause), sign) for clause in clauses if (sign := polarity(clause))]
+    liked, disliked = _nouns(polar_clauses)
     nouns = sorted(liked, key=lambda noun: (-liked[noun], noun))
-    # Something that is grumbled about as often as it is praised is no interest.
+    # A noun with as many negative mentions as positive ones is no interest.
     weights = {
         noun: seen * (liked[noun] - disliked[noun])
         for noun, seen in zip(nouns, visibility(nouns), strict=True)
@@ -83,7 +88,7 @@ def _ranked(posts: Sequence[str]) -> Features:
 
 
 def _clauses(post: str) -> Iterator[str]:
-    """The parts of a post that each carry one feeling: "I hate traffic but love my bike" has two."""
+    """The parts of a post that each carry one sentiment: "I hate traffic but love my bike" has two."""
     # Hashtags after the last sentence are about that sentence.
     post = re.sub(r"([.!?…\n][\s.!?…]*)((?:#\w+\s*)+)$", r", \2\1", post)
     for line in post.splitlines():
@@ -96,7 +101,7 @@ def _hashtag_words(tag: re.Match[str]) -> str:
 
 
 def _for_tagging(clause: str) -> str:
-    """The tagger takes shouted words for names, and emoji for nouns."""
+    """The tagger takes words in capitals for proper nouns, and emoji for nouns."""
     if clause.istitle() or clause.isupper():
         clause = _common_nouns_lowered(clause)
     clause = re.sub(r"\b[A-Z]{3,}\b", lambda word: _common_nouns_lowered(word[0]), clause)
@@ -107,13 +112,13 @@ def _common_nouns_lowered(text: str) -> str:
     return re.sub(r"\w+", lambda word: word[0].lower() if is_listed_as_visible(word[0]) else word[0], text)
 
 
-def _nouns(felt: list[tuple[str, int]]) -> tuple[Counter[str], Counter[str]]:
+def _nouns(polar_clauses: list[tuple[str, int]]) -> tuple[Counter[str], Counter[str]]:
     """The noun lemmas of the positive clauses, and of the negative ones."""
     liked: Counter[str] = Counter()
     disliked: Counter[str] = Counter()
-    with progress.bar("Posts", len(felt)) as show:
+    with progress.bar("Posts", len(polar_clauses)) as show:
         for done, (clause, sign) in enumerate(
-            language_model.load().pipe(felt, as_tuples=True, batch_size=256)
+            language_model.load().pipe(polar_clauses, as_tuples=True, batch_size=256)
         ):
             lemmas = (token.lemma_.lower() for token in clause if token.pos_ == "NOUN")
             (liked if sign > 0 else disliked).update(

@@ -43,7 +43,7 @@ def edition() -> str:
 
 @cache
 def load() -> "Language":
-    """The model, without its parser, its finder of names, and the spelling of its 700,000 words.
+    """The model, without its parser, its named-entity recogniser and its string store.
 
     Importing spaCy imports torch, so this takes seconds. Call it only for what cannot be kept.
     """

@@ -1,4 +1,8 @@
-"""Reading the layout of plain text or Markdown: its headings, list items and paragraphs."""
+"""Reading the layout of plain text or Markdown: its headings, list items and paragraphs.
+
+A CommonMark parser will not do for blocks. In text as people type it, "2." starts a list under a paragraph,
+"1.Chop" is an item, and a row of tildes is an underline and opens no code fence.
+"""
 
 import re
 from collections.abc import Callable
@@ -7,11 +11,18 @@ from itertools import groupby
 from textlapse.text.blocks import LABEL_LEVEL, SECTION_LEVEL, Block, Kind
 from textlapse.text.markers import is_inner, one_item_a_line, without_bullet, without_number
 from textlapse.text.vocabulary import LINKING_WORDS
-from textlapse.text.wording import Section, instructs, is_aside, is_command, is_finished, section_named
+from textlapse.text.wording import (
+    Section,
+    ends_sentence,
+    has_imperative,
+    is_aside,
+    is_imperative,
+    section_named,
+)
 from textlapse.text.wrapping import unwrap
 
 
-def bare_lines(text: str) -> list[str]:
+def caption_lines(text: str) -> list[str]:
     """The lines of a text that is only lower-case lines with no full stops, else nothing.
 
     Nothing in such a text is a heading or a wrapped line, whatever its words suggest.
@@ -20,15 +31,15 @@ def bare_lines(text: str) -> list[str]:
     lines = [line.strip() for run in runs for line in run]
     is_even = len(lines) > 1 and len(runs) in (1, len(lines))
     is_bare = not any(line[0].isupper() or line[-1] in ".,:" or line == "ingredients" for line in lines)
-    return lines if is_even and is_bare and not any(map(_marked, one_item_a_line(lines))) else []
+    return lines if is_even and is_bare and not any(map(_block_by_markup, one_item_a_line(lines))) else []
 
 
-def blocks_of(text: str, clean: Callable[[str], str]) -> list[Block]:
+def parse_blocks(text: str, clean: Callable[[str], str]) -> list[Block]:
     """The blocks of a text. `clean` takes the markup out of a line."""
     found: list[Block] = []
     runs = _runs(one_item_a_line(_content_lines(text)))
     for run in runs:
-        for index, block in enumerate(_run_blocks(run, clean, among_others=len(runs) > 1)):
+        for index, block in enumerate(_run_blocks(run, clean, has_blank_lines=len(runs) > 1)):
             block.text, block.follows_gap = clean(block.text), index == 0
             found.append(block)
     return found
@@ -50,7 +61,9 @@ def _content_lines(text: str) -> list[str]:
     for index, line in enumerate(lines):
         if re.fullmatch(r"\s*(?:[-=*_~] ?){3,}", line):
             above = lines[index - 1].strip() if index else ""
-            underlines = above and line[0] in "=-" and not is_finished(above) and _marked(above) is None
+            underlines = (
+                above and line[0] in "=-" and not ends_sentence(above) and _block_by_markup(above) is None
+            )
             if underlines and (index < 2 or not lines[index - 2].strip()):
                 lines[index - 1] = f"{'#' if line[0] == '=' else '##'} {above}"
             lines[index] = ""
@@ -80,33 +93,37 @@ def _runs(lines: list[str]) -> list[list[str]]:
     return [list(run) for is_filled, run in groupby(lines, lambda line: bool(line.strip())) if is_filled]
 
 
-def _run_blocks(run: list[str], clean: Callable[[str], str], *, among_others: bool) -> list[Block]:
+def _run_blocks(run: list[str], clean: Callable[[str], str], *, has_blank_lines: bool) -> list[Block]:
     found: list[Block] = []
     prose: list[str] = []
     width = max(map(len, run))
 
     def end_prose() -> None:
         if prose:
-            paragraphs = unwrap([line.strip() for line in prose], among_others=among_others)
+            paragraphs = unwrap([line.strip() for line in prose], has_blank_lines=has_blank_lines)
             found.extend(Block(Kind.PROSE, text, _indent(prose[0])) for text in paragraphs)
             prose.clear()
 
     for index, line in enumerate(run):
         text = line.strip()
         above = run[index - 1] if index else ""
-        is_open = len(above) + 1 + len(text.split()[0]) > max(30, width * 0.9) and not is_finished(above)
-        before_item = index + 1 < len(run) and _marked(run[index + 1].strip()) is not None
-        is_stray = _is_stray_time(run, index) or (is_open and _is_stray_number(run, index))
-        block = None if is_stray else _marked(text)
-        if block is None and not (is_open and text[0].islower()):
-            block = _labelled(text, clean)
+        is_wrapped = len(above) + 1 + len(text.split()[0]) > max(30, width * 0.9) and not ends_sentence(above)
+        before_item = index + 1 < len(run) and _block_by_markup(run[index + 1].strip()) is not None
+        is_false_marker = _is_wrapped_time(run, index) or (is_wrapped and _is_wrapped_number(run, index))
+        block = None if is_false_marker else _block_by_markup(text)
+        if block is None and not (is_wrapped and text[0].islower()):
+            block = _block_by_label(text, clean)
         if block is not None:
             end_prose()
             block.indent = _indent(line) + is_inner(text) / 2
             found.append(block)
             if block.kind is Kind.HEADING and block.level >= SECTION_LEVEL and (rest := _after_label(text)):
                 prose.append(rest)
-        elif not prose and found and _continues(found[-1], line, is_open=is_open, before_item=before_item):
+        elif (
+            not prose
+            and found
+            and _continues(found[-1], line, is_wrapped=is_wrapped, before_item=before_item)
+        ):
             found[-1].text += f" {text}"
         else:
             prose.append(line)
@@ -114,18 +131,20 @@ def _run_blocks(run: list[str], clean: Callable[[str], str], *, among_others: bo
     return found
 
 
-def _is_stray_number(run: list[str], index: int) -> bool:
+def _is_wrapped_number(run: list[str], index: int) -> bool:
     """Whether wrapping put a sentence's last number at the start of a line: "heat it to" / "180. Then"."""
     if not (match := re.match(r"\s*(\d{1,4})\.(?:\s|$)", run[index])) or match[1] == "1":
         return False
-    counts_on = any(f"{int(match[1]) - 1}." in line for line in run[max(0, index - 20) : index])
+    continues_numbering = any(f"{int(match[1]) - 1}." in line for line in run[max(0, index - 20) : index])
     has_text = bool(run[index][match.end() :]) or any(
-        _marked(line.strip()) is None for line in run[index + 1 :][:1]
+        _block_by_markup(line.strip()) is None for line in run[index + 1 :][:1]
     )
-    return not has_text or (not counts_on and run[index - 1].split()[-1] in LINKING_WORDS | {"mark"})
+    return not has_text or (
+        not continues_numbering and run[index - 1].split()[-1] in LINKING_WORDS | {"mark"}
+    )
 
 
-def _is_stray_time(run: list[str], index: int) -> bool:
+def _is_wrapped_time(run: list[str], index: int) -> bool:
     """Whether a line under a list item starts with a time, as a chapter would, and none near it does."""
     time = r"\s*[(\[]?\d\d?:\d\d"
     if not re.match(time, run[index]):
@@ -139,30 +158,34 @@ def _indent(line: str) -> int:
     return len(wide) - len(wide.lstrip())
 
 
-def _continues(block: Block, line: str, *, is_open: bool, before_item: bool) -> bool:
+def _continues(block: Block, line: str, *, is_wrapped: bool, before_item: bool) -> bool:
     """Whether a line with no marker is the rest of the block above it."""
     text = line.strip()
     if block.kind is Kind.HEADING or block.level:
         return False
     if block.kind is Kind.ASIDE:
-        return is_open or _indent(line) > block.indent
+        return is_wrapped or _indent(line) > block.indent
     if not block.text or text[0].islower() or block.text.rsplit(maxsplit=1)[-1] in LINKING_WORDS:
         return True
     if _indent(line) > block.indent:
-        return is_open or is_finished(block.text) or not text[0].isupper()
-    return is_open and (is_finished(text) or text[0].isdigit() or not before_item) and not is_command(text)
+        return is_wrapped or ends_sentence(block.text) or not text[0].isupper()
+    return (
+        is_wrapped
+        and (ends_sentence(text) or text[0].isdigit() or not before_item)
+        and not is_imperative(text)
+    )
 
 
-def _marked(text: str) -> Block | None:
-    """The block that a line starts by its marks alone."""
+def _block_by_markup(text: str) -> Block | None:
+    """The block that a line starts, going by its markup alone."""
     bold = re.fullmatch(r"(\*\*|__)((?:(?!\1).)+)\1:?", text)
     if heading := re.match(r"(#{1,6})(?:\s|(?=[A-Z]))(.*)", text):
         title, level = heading[2].strip(" #*_"), len(heading[1])
-    elif bold and not is_finished(bold[2]):
+    elif bold and not ends_sentence(bold[2]):
         title, level = bold[2], SECTION_LEVEL if section_named(bold[2]) else LABEL_LEVEL
     elif text.startswith("|"):
         cells = [cell.strip() for cell in text.strip("|").split("|")]
-        is_step = without_number(cells[0]) == "" and is_command(max(cells, key=len))
+        is_step = without_number(cells[0]) == "" and is_imperative(max(cells, key=len))
         return Block(Kind.NUMBERED if is_step else Kind.ASIDE, max(cells, key=len))
     elif text.startswith(">"):
         return Block(Kind.ASIDE, text.lstrip("> "))
@@ -183,16 +206,16 @@ def _item(text: str) -> Block | None:
     return None if bulleted is None else Block(Kind.BULLET, bulleted)
 
 
-def _labelled(text: str, clean: Callable[[str], str]) -> Block | None:
-    """The block that a line starts by its words: "Method", "For the sauce:", "Serves 4"."""
+def _block_by_label(text: str, clean: Callable[[str], str]) -> Block | None:
+    """The block that a line starts, going by its words: "Method", "For the sauce:", "Serves 4"."""
     plain = clean(text)
     if _after_label(text):
         return Block(Kind.HEADING, plain.partition(":")[0], level=SECTION_LEVEL)
-    if is_aside(plain) and (":" in plain or not instructs(plain.partition(". ")[2])):
+    if is_aside(plain) and (":" in plain or not has_imperative(plain.partition(". ")[2])):
         return Block(Kind.ASIDE, text)
-    if section_named(plain) and not is_finished(plain) and len(plain.split()) <= 6:
+    if section_named(plain) and not ends_sentence(plain) and len(plain.split()) <= 6:
         return Block(Kind.HEADING, text, level=SECTION_LEVEL)
-    if plain.endswith(":") and len(plain.split()) <= 6 and not is_command(plain):
+    if plain.endswith(":") and len(plain.split()) <= 6 and not is_imperative(plain):
         return Block(Kind.HEADING, text, level=LABEL_LEVEL)
     return None
 

@@ -48,9 +48,11 @@ def is_inner(line: str) -> bool:
 
 
 def one_item_a_line(lines: list[str]) -> list[str]:
-    """Undo two ways of hiding a list: items run together, and numbers with no mark after them."""
+    """Split inline lists ("1. Chop 2. Fry"), and add the missing stop to bare numbers ("1 Chop")."""
     runs = (list(run) for _, run in groupby(lines, key=bool))
-    lines = [part for run in runs for line in _unwrapped_items(run) for part in _run_together(line)]
+    lines = [
+        part for run in runs for line in _split_wrapped_inline_list(run) for part in _split_inline_list(line)
+    ]
     bare = {at: m for at, line in enumerate(lines) if (m := re.match(r"\s*(\d+) +(?=[A-Z][a-z])", line))}
     # "1 Chop", "2 Fry", "3 Bake" count up, which "2 Eggs", "1 Onion" do not.
     if len(bare) > 2 and [int(m[1]) for m in bare.values()] == list(range(1, len(bare) + 1)):
@@ -59,13 +61,13 @@ def one_item_a_line(lines: list[str]) -> list[str]:
     return lines
 
 
-def _unwrapped_items(run: list[str]) -> list[str]:
+def _split_wrapped_inline_list(run: list[str]) -> list[str]:
     """The items of a paragraph in which they were run together and then wrapped; else its lines."""
     first = next((at for at, line in enumerate(run) if _INLINE_NUMBER.search(line)), len(run))
     lines = [line.strip() for line in run[first:]]
     if any(line[0] in "#*>|" or without_bullet(line) for line in lines if line):
         return run
-    items = _run_together(" ".join(lines))
+    items = _split_inline_list(" ".join(lines))
     gained = sum(bool(_INLINE_NUMBER.match(item)) for item in items) - sum(
         bool(_INLINE_NUMBER.match(line)) for line in lines
     )
@@ -74,7 +76,7 @@ def _unwrapped_items(run: list[str]) -> list[str]:
     return run[:first] + items if is_sure and all(map(without_number, items[1:])) and items[1:] else run
 
 
-def _run_together(line: str) -> list[str]:
+def _split_inline_list(line: str) -> list[str]:
     if line.lstrip().startswith("•") and line.count("•") > 1:
         return [f"• {item}" for item in line.split("•")[1:]]
     numbers = [(int((m[1] or m[2] or m[3])[:9]), m) for m in _INLINE_NUMBER.finditer(line)]

@@ -1,4 +1,4 @@
-"""Taking markup and invisible characters out of a line."""
+"""Stripping inline markup and invisible characters."""
 
 import html
 import re

@@ -1,13 +1,13 @@
-"""Joining each list item with what belongs to it."""
+"""Flattening nested lists: each item is joined with its children."""
 
 from dataclasses import replace
 from functools import reduce
 
 from textlapse.text.blocks import Block, Kind
-from textlapse.text.wording import is_command, is_finished
+from textlapse.text.wording import ends_sentence, is_imperative
 
 
-def folded(blocks: list[Block]) -> list[Block]:
+def flatten(blocks: list[Block]) -> list[Block]:
     """The blocks with nothing nested. An item that only names a group of steps gives way to them."""
     flat: list[Block] = []
     start = 0
@@ -17,20 +17,20 @@ def folded(blocks: list[Block]) -> list[Block]:
         end = _end_of_item(blocks, start, had_body=had_body) if block.is_item else start + 1
         inner = blocks[start + 1 : end]
         if _names_a_group(block, inner):
-            flat += [replace(b, kind=block.kind, indent=block.indent) for b in folded(inner) if b.is_item]
+            flat += [replace(b, kind=block.kind, indent=block.indent) for b in flatten(inner) if b.is_item]
         else:
-            flat.append(replace(block, text=reduce(joined, (child.text for child in inner), block.text)))
+            flat.append(replace(block, text=reduce(join_parts, (child.text for child in inner), block.text)))
         if block.kind is Kind.NUMBERED:
             had_body = any(child.kind is Kind.PROSE and child.indent <= block.indent for child in inner)
         start = end
     return flat
 
 
-def joined(lead: str, more: str) -> str:
+def join_parts(lead: str, more: str) -> str:
     """Two parts of one step as one line."""
     if not lead or not more:
         return lead or more
-    if is_finished(lead) or lead.endswith((":", ",", ";")):
+    if ends_sentence(lead) or lead.endswith((":", ",", ";")):
         return f"{lead} {more}"
     return f"{lead}{'.' if more[0].isupper() else ','} {more}"
 
@@ -38,7 +38,9 @@ def joined(lead: str, more: str) -> str:
 def _names_a_group(item: Block, inner: list[Block]) -> bool:
     if item.level and any(child.kind is Kind.NUMBERED for child in inner):
         return True
-    is_name = 0 < len(item.text.split()) <= 4 and not is_command(item.text) and not is_finished(item.text)
+    is_name = (
+        0 < len(item.text.split()) <= 4 and not is_imperative(item.text) and not ends_sentence(item.text)
+    )
     return is_name and bool(inner) and inner[0].is_item
 
 

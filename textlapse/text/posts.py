@@ -21,7 +21,7 @@ from textlapse.text.splitting import has_words
 _REPOST = re.compile(r"\W*RT:? @")
 # Bluesky shows links without their scheme. A full stop with no space after it ("dogs.cats") is no link.
 _BARE_LINK = r"[\w-]+(?:\.[\w-]+)*\.(?:[a-z]{2,6}/\S*|(?:com|org|net|io|social|app)\b)"
-_NOT_OWN = re.compile(rf"{LINK}|(?<![\w.+-])(?:[\w.+-]*@\w+(?:[.@-]\w+)*|{_BARE_LINK})")
+_LINK_OR_MENTION = re.compile(rf"{LINK}|(?<![\w.+-])(?:[\w.+-]*@\w+(?:[.@-]\w+)*|{_BARE_LINK})")
 # A content-addressable archive starts with the length of its header, then a CBOR map with these two keys.
 _CAR = re.compile(rb"(?s).{1,2}\xa2(?:eroots|gversion)")
 # X cuts a long post near 280 characters, some of which may be links and mentions.
@@ -56,7 +56,7 @@ def read_posts(path: Path) -> list[str]:
 
 def own_words(post: str) -> str:
     """A post without its links, mentions and addresses. Line ends stay, since they end sentences."""
-    lines = (" ".join(line.split()) for line in _NOT_OWN.sub("", visible(post)).splitlines())
+    lines = (" ".join(line.split()) for line in _LINK_OR_MENTION.sub("", visible(post)).splitlines())
     return "\n".join(filter(None, lines))
 
 

@@ -11,10 +11,10 @@ import jsonc
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from textlapse.text.blocks import Kind
-from textlapse.text.layout import blocks_of
+from textlapse.text.layout import parse_blocks
 from textlapse.text.markup import one_line, visible
-from textlapse.text.nesting import joined
-from textlapse.text.outline import steps_of
+from textlapse.text.nesting import join_parts
+from textlapse.text.outline import select_steps
 from textlapse.text.splitting import has_words
 from textlapse.text.webpage import as_text
 
@@ -42,7 +42,7 @@ def json_steps(text: str) -> list[str] | None:
     except ValueError:
         return None
     lists = (thing[key] for thing in _things(data) for key in (*_STEP_KEYS, *_LIST_KEYS) if thing.get(key))
-    return _steps_in({"@type": "HowTo", "step": next(lists, _listed(data))})
+    return _steps_in({"@type": "HowTo", "step": next(lists, _as_list(data))})
 
 
 def _steps_in(data: object) -> list[str]:
@@ -72,12 +72,12 @@ def _parsed(script: str) -> object:
         return None
 
 
-def _listed(value: Any) -> list[Any]:
+def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
 def _types(value: object) -> set[str]:
-    names = [name for entry in _listed(value) if isinstance(entry, str) for name in entry.split()]
+    names = [name for entry in _as_list(value) if isinstance(entry, str) for name in entry.split()]
     return {name.rstrip("/").replace(":", "/").rpartition("/")[2] for name in names}
 
 
@@ -113,14 +113,14 @@ def _microdata(scope: LexborNode) -> dict[str, Any]:
 
 def _position(entry: object) -> float | None:
     value = (
-        str(_listed(entry.get("position"))[0]) if isinstance(entry, dict) and entry.get("position") else ""
+        str(_as_list(entry.get("position"))[0]) if isinstance(entry, dict) and entry.get("position") else ""
     )
     return float(value) if value.isdecimal() else None
 
 
 def _texts(value: object, by_id: dict[str, dict[str, Any]]) -> Iterator[str]:
     """The HTML of each step, through any sections."""
-    entries = _listed(value)
+    entries = _as_list(value)
     positions = [_position(entry) for entry in entries]
     if None not in positions and len(set(positions)) == len(positions):
         entries = sorted(entries, key=lambda entry: _position(entry) or 0)
@@ -155,9 +155,9 @@ def _steps(markup: str, *, is_alone: bool) -> list[str]:
         markup = html.unescape(markup)
     # In a string with no tags, a line end is meant. Among tags it is only white space.
     page = LexborHTMLParser(markup if "<" in markup else markup.replace("\n", "<br>"))
-    found = blocks_of(visible(as_text(page.body)), one_line)
+    found = parse_blocks(visible(as_text(page.body)), one_line)
     if is_alone or sum(block.kind is Kind.NUMBERED for block in found) > 1:
-        return steps_of(found)
-    step = reduce(joined, (block.text for block in found), "")
+        return select_steps(found)
+    step = reduce(join_parts, (block.text for block in found), "")
     is_label = all(block.kind is Kind.HEADING for block in found)
     return [step] if has_words(step) and not is_label else []

@@ -1,27 +1,27 @@
 """Leaving out the sections of a document that are not its method: ingredients, notes and the like."""
 
-from textlapse.text.blocks import Block, Kind, grouped, mostly
-from textlapse.text.wording import Section, instructs, is_command, is_supply, section_named
+from textlapse.text.blocks import Block, Kind, grouped, majority
+from textlapse.text.wording import Section, has_imperative, is_imperative, is_supply, section_named
 
 
-def method_of(blocks: list[Block]) -> tuple[list[Block], bool]:
+def method_blocks(blocks: list[Block]) -> tuple[list[Block], bool]:
     """The blocks that may hold steps, and whether a heading names them as the method."""
     sections = _sections(blocks)
-    is_named = any(name is Section.METHOD and len(part) > 1 for name, part in sections)
+    has_method_heading = any(name is Section.METHOD and len(part) > 1 for name, part in sections)
     kept: list[Block] = []
     for name, part in sections:
-        if name is Section.METHOD or (name is None and not is_named):
+        if name is Section.METHOD or (name is None and not has_method_heading):
             kept += part
         elif name is None:
             # Beside a named method, "Baking" carries it on; an introduction that gives advice does not.
-            if mostly(part if kept else [b for b in part if b.kind is Kind.NUMBERED], instructs):
+            if majority(part if kept else [b for b in part if b.kind is Kind.NUMBERED], has_imperative):
                 kept += part
-        elif not is_named and (rest := _after_first_list(part, name)):
+        elif not has_method_heading and (rest := _after_first_list(part, name)):
             # With no heading over the method, it starts where the list above it ends.
-            has_steps = any(block.kind is Kind.NUMBERED for block in kept) or mostly(kept, is_command)
+            has_steps = any(block.kind is Kind.NUMBERED for block in kept) or majority(kept, is_imperative)
             if name is Section.SUPPLIES or not has_steps:
                 kept = kept + rest if has_steps and len(kept) > 2 else rest
-    return kept, is_named
+    return kept, has_method_heading
 
 
 def _sections(blocks: list[Block]) -> list[tuple[Section | None, list[Block]]]:
@@ -48,7 +48,7 @@ def _after_first_list(part: list[Block], section: Section) -> list[Block]:
         elif not is_first and kind is not Kind.HEADING and not are_supplies(group):
             return part[start:]
         elif kind is Kind.PROSE:
-            commands = [instructs(block.text) for block in group]
+            commands = [has_imperative(block.text) for block in group]
             remaining = sum(commands)
             for index in range(1, len(group)):
                 remaining -= commands[index - 1]
@@ -64,4 +64,9 @@ def _after_first_list(part: list[Block], section: Section) -> list[Block]:
 
 
 def are_supplies(group: list[Block]) -> bool:
-    return all(block.text for block in group) and mostly(group, is_supply) and not mostly(group, is_command)
+    """Whether a group of blocks is a list of ingredients or tools."""
+    return (
+        all(block.text for block in group)
+        and majority(group, is_supply)
+        and not majority(group, is_imperative)
+    )

@@ -1,4 +1,4 @@
-"""Whether a sentence speaks well of its subject, by VADER's lexicon (Hutto and Gilbert 2014)."""
+"""The sentiment polarity of a sentence, by VADER's lexicon (Hutto and Gilbert 2014)."""
 
 from functools import cache
 from typing import Any

@@ -9,10 +9,10 @@ from itertools import zip_longest
 
 from textlapse.text.markers import without_bullet, without_number
 from textlapse.text.markup import one_line, visible
-from textlapse.text.nesting import joined
+from textlapse.text.nesting import join_parts
 from textlapse.text.splitting import has_words
 from textlapse.text.tables import Row, Table, plain_name
-from textlapse.text.wording import is_command
+from textlapse.text.wording import is_imperative
 
 # Names of columns, best first.
 _TEXT = ("instruction", "instructions", "text", "sentence", "description", "directions", "action")
@@ -43,14 +43,14 @@ def _is_among_steps(table: Table) -> bool:
 
 
 def _is_step(text: str) -> bool:
-    return is_command(text, plainly=True) or bool(without_number(text))
+    return is_imperative(text, strict=True) or bool(without_number(text))
 
 
 def _under_header(table: Table, rows: list[Row]) -> Iterable[str]:
     """From the columns named for steps; with no column for their text, from all that hold words."""
     names = list(map(plain_name, table.header))
     columns = zip(names, zip_longest(*rows, fillvalue=""), strict=False)
-    worded = [at for at, (_, cells) in enumerate(columns) if any(map(_is_worded, cells))]
+    worded = [at for at, (_, cells) in enumerate(columns) if any(map(_has_prose, cells))]
     if (text_at := table.column(_TEXT)) in worded:
         chosen = [at for at in worded if at == text_at or names[at] in _STEP]
     else:
@@ -59,7 +59,7 @@ def _under_header(table: Table, rows: list[Row]) -> Iterable[str]:
         # Commas that no quotes protect make a row too long, and belong to the words.
         last = row[chosen[-1] : chosen[-1] + 1 + max(0, len(row) - len(names))]
         cells = [*(row[at] for at in chosen[:-1] if at < len(row)), _rejoined(last, table)]
-        yield reduce(joined, filter(None, cells), "")
+        yield reduce(join_parts, filter(None, cells), "")
 
 
 def _whole_rows(table: Table, rows: list[Row]) -> Iterable[str]:
@@ -74,7 +74,7 @@ def _rejoined(cells: Row, table: Table) -> str:
     return ("; " if table.delimiter == ";" else ", ").join(filter(None, cells))
 
 
-def _is_worded(cell: str) -> bool:
+def _has_prose(cell: str) -> bool:
     """Not so "Step 1" or "5 min"."""
     return has_words(cell) and without_number(cell) != "" and not re.fullmatch(r"\d[\d.,:-]* ?[^\W\d]*", cell)
 

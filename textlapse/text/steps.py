@@ -113,16 +113,16 @@ def _page_steps(markup: str) -> list[str]:
 
 
 def _text_steps(text: str, *, is_markdown: bool) -> list[str]:
-    from textlapse.text.layout import bare_lines, blocks_of
+    from textlapse.text.layout import caption_lines, parse_blocks
     from textlapse.text.markup import one_line, visible, without_markdown
-    from textlapse.text.outline import steps_of
+    from textlapse.text.outline import select_steps
 
     # Word processors export Markdown with its pictures inside.
     text = re.sub(r"data:image/[\w+]+;base64,[\w+/=]+", "picture", text)
     if len(text) > _MAX_TEXT_CHARACTERS or len(re.findall(r"\w.*", text)) > 5 * limits.MAX_SENTENCES:
         raise InputError(_TOO_LONG)
     text, clean = visible(text), without_markdown if is_markdown else one_line
-    return list(filter(has_words, map(clean, bare_lines(text)))) or steps_of(blocks_of(text, clean))
+    return list(filter(has_words, map(clean, caption_lines(text)))) or select_steps(parse_blocks(text, clean))
 
 
 def _checked(steps: list[str]) -> tuple[str, ...]:

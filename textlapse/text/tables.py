@@ -14,6 +14,8 @@ _HEADER_WITHIN_ROWS = 12
 
 @dataclass(frozen=True)
 class Table:
+    """Delimited text, with the header that was found in it."""
+
     text: str
     delimiter: str
     header: Row

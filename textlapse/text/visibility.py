@@ -1,7 +1,7 @@
-"""How surely a noun names something that a camera could be pointed at.
+"""The imageability of a noun: how surely it names something that a camera could be pointed at.
 
 Common nouns are listed in nouns.toml. For the rest, a ridge regression over word vectors learns from the
-lists. It gives half marks at most, since the model shares each vector among many words, and gives "car" the
+lists. Its scores stop at 0.5, since the model shares each vector among many words, and gives "car" the
 vector of "buy".
 """
 
@@ -15,7 +15,7 @@ from textlapse.text.vocabulary import noun_lists
 
 _RIDGE = 2.0
 # The regression aims at -1 and 1. Below this, too many of its guesses are wrong.
-_LEAST_SCORE = 0.4
+_MIN_SCORE = 0.4
 
 
 def visibility(nouns: Sequence[str]) -> list[float]:
@@ -26,7 +26,7 @@ def visibility(nouns: Sequence[str]) -> list[float]:
     known = _features(examples)
     weights = np.linalg.solve(known.T @ known + _RIDGE * np.eye(known.shape[1]), known.T @ labels)
     scores = _features(nouns) @ weights
-    guesses = np.where(scores >= _LEAST_SCORE, np.minimum(scores, 1) / 2, 0)
+    guesses = np.where(scores >= _MIN_SCORE, np.minimum(scores, 1) / 2, 0)
     listed = dict.fromkeys(lists["unseen"] | lists["everyday"], 0.0) | dict.fromkeys(lists["visible"], 1.0)
     return [listed.get(noun, float(guess)) for noun, guess in zip(nouns, guesses, strict=True)]
 

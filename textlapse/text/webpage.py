@@ -14,7 +14,7 @@ _BLOCKS = word_set("""
     address article blockquote dd details div dl dt fieldset figure form header hr main ol p section summary
     table tr ul
 """)
-_FURNITURE = re.compile(
+_BOILERPLATE = re.compile(
     r"(?:^|[\s_-])(?:ads?|advert\w*|banner|breadcrumbs?|byline|comments?|consent|cookies?|editsection|footer|menu"
     r"|modal|nav|navbar|navigation|newsletter|popup|promo|reference|related|share|sharing|sidebar|social"
     r"|sr-only|subscribe|toc)(?:$|[\s_-])"
@@ -35,7 +35,7 @@ def main_text(page: LexborHTMLParser) -> str:
     # Innermost first, so that no node is looked at after its parent has gone.
     for node in reversed(body.css("[class], [id], [role], p, ul, ol, div, header")):
         names = " ".join(node.attrs.get(name) or "" for name in ("class", "id", "role")).lower()
-        if node.mem_id == body.mem_id or not (_FURNITURE.search(names) or _is_links(node)):
+        if node.mem_id == body.mem_id or not (_BOILERPLATE.search(names) or _is_link_dense(node)):
             continue
         # A wrapper such as "has-sidebar" holds the article too.
         if not node.css_first("h1") and (len(as_text(node)) < 0.6 * total or "comment" in names):
@@ -43,7 +43,8 @@ def main_text(page: LexborHTMLParser) -> str:
     return as_text(body)
 
 
-def _is_links(node: LexborNode) -> bool:
+def _is_link_dense(node: LexborNode) -> bool:
+    """Whether a block's text is mostly links, as a menu's is."""
     if node.tag not in ("p", "ul", "ol", "div", "header") or not (links := node.css("a[href]")):
         return False
     return sum(len(link.text(strip=True)) for link in links) > 0.8 * len(node.text(strip=True))

@@ -1,4 +1,4 @@
-"""What the words of a line say about its part in a document."""
+"""Classifying a line by its words: as an imperative, a section heading, metadata or an ingredient."""
 
 import re
 from enum import Enum, auto
@@ -7,11 +7,15 @@ from textlapse.text.splitting import whole_sentences
 from textlapse.text.vocabulary import LINKING_WORDS, VERBS, word_set
 
 _DETERMINERS = word_set("a all an both each everything it some the them your")
-_OPENERS = word_set("afterwards and finally first firstly just lastly meanwhile next now second then third")
-_CLAUSE_OPENERS = word_set("after as before for if in on once to using when while with")
+_SEQUENCE_ADVERBS = word_set(
+    "afterwards and finally first firstly just lastly meanwhile next now second then third"
+)
+_SUBORDINATORS = word_set("after as before for if in on once to using when while with")
 
 
 class Section(Enum):
+    """The usual parts of a recipe or how-to. Supplies are ingredients, tools and materials."""
+
     METHOD = auto()
     SUPPLIES = auto()
     ASIDE = auto()
@@ -33,7 +37,7 @@ _SECTION_NAMES = {
     r"|conclusion|about(?: .*)?|you (?:may|might) also like|why you'll love.*|further reading",
 }
 _DURATION = r"(?:about |approx\.? )?[\d½][\d½ .\u2013-]{0,9}(?:h|hrs?|hours?|m|mins?|minutes?)\b"
-_FACT = re.compile(
+_METADATA = re.compile(
     r"(?:serves|makes|feeds|yields?|servings?|portions?|calories)\W{1,4}(?:about |approx\.? )?"
     r"(?:\d|(?:one|two|three|four|six|eight|ten|twelve)\b)"
     r"|(?:about )?[\d\u2013-]{1,6} (?:servings|portions|k?cal(?:ories)?)\b"
@@ -62,50 +66,54 @@ def is_aside(line: str) -> bool:
     line = re.sub(r"^\W+(?<!©)", "", line) if line[:1] != "©" else line
     label, colon, rest = line.partition(":")
     named = section_named(label) if colon and rest.strip() else None
-    return named in (Section.ASIDE, Section.SUPPLIES) or bool(_FACT.match(line))
+    return named in (Section.ASIDE, Section.SUPPLIES) or bool(_METADATA.match(line))
 
 
-def is_finished(text: str) -> bool:
+def ends_sentence(text: str) -> bool:
     """Whether a text ends as a sentence does."""
     return text.rstrip("\"')]*_\u2019\u201d").endswith((".", "!", "?", "…"))
 
 
-def is_command(text: str, *, plainly: bool = False) -> bool:
-    """Whether a text starts by telling the reader to do something.
+def is_imperative(text: str, *, strict: bool = False) -> bool:
+    """Whether a text starts with an imperative.
 
-    "Roast chicken" may be a command or a dish; `plainly` asks for one like "Roast the chicken".
+    "Roast chicken" may be an imperative or a dish; `strict` asks for one like "Roast the chicken".
     """
     words = re.findall(r"[\w'-]+", text[:200].lower())
     if (
-        not _CLAUSE_OPENERS.isdisjoint(words[1:2] if words and words[0] in _OPENERS else words[:1])
+        not _SUBORDINATORS.isdisjoint(words[1:2] if words and words[0] in _SEQUENCE_ADVERBS else words[:1])
         and "," in text
     ):
         return any(
-            _starts_with_verb(re.findall(r"\w+", part), plainly) for part in text.lower().split(",")[1:4]
+            _starts_with_verb(re.findall(r"\w+", part), strict) for part in text.lower().split(",")[1:4]
         )
-    return _starts_with_verb(words, plainly)
+    return _starts_with_verb(words, strict)
 
 
-def _starts_with_verb(words: list[str], plainly: bool) -> bool:
-    if len(words) > 1 and (words[0] in _OPENERS or words[0].endswith("ly")) and words[0] not in VERBS:
+def _starts_with_verb(words: list[str], strict: bool) -> bool:
+    if (
+        len(words) > 1
+        and (words[0] in _SEQUENCE_ADVERBS or words[0].endswith("ly"))
+        and words[0] not in VERBS
+    ):
         words = words[1:]
     if not words or words[0] in LINKING_WORDS or not words[0][0].isalpha():
         return False
     after = words[2:3] if words[1:2] and words[1] in ("down", "off", "out", "up") else words[1:2]
     has_object = not _DETERMINERS.isdisjoint(after) and not re.search(r"(?:ing|ed|[^s]s)$", words[0])
     known = words[0].split("-")[0] in VERBS
-    return has_object or (known and (not plainly or not LINKING_WORDS.isdisjoint(words[1:2])))
+    return has_object or (known and (not strict or not LINKING_WORDS.isdisjoint(words[1:2])))
 
 
-def instructs(text: str) -> bool:
-    """Whether any sentence of a text is a command."""
-    return any(is_command(sentence) for sentence in whole_sentences(text))
+def has_imperative(text: str) -> bool:
+    """Whether any sentence of a text is an imperative."""
+    return any(is_imperative(sentence) for sentence in whole_sentences(text))
 
 
-def is_chat(text: str) -> bool:
+def is_introduction(text: str) -> bool:
     """Whether a paragraph talks about the dish or the job, as an introduction does."""
     about = r"(?i)^(?:an?|the|this|here|there)\b|\b(?:i|my|we|our|recipe|guide|tutorial|you'll|favou?rite)\b"
-    return bool(re.search(about, text)) and not is_command(text)
+    return bool(re.search(about, text)) and not is_imperative(text)
 
 
 def is_supply(text: str) -> bool:
@@ -113,6 +121,6 @@ def is_supply(text: str) -> bool:
     if re.match(r"[\d¼-¾⅐-⅞]", text):
         return True
     size = len(text.split())
-    if is_command(text, plainly=True) or (is_command(text) and size > 3):
+    if is_imperative(text, strict=True) or (is_imperative(text) and size > 3):
         return False
-    return size <= (3 if is_finished(text) else 8)
+    return size <= (3 if ends_sentence(text) else 8)

@@ -1,37 +1,37 @@
-"""Telling a line that was wrapped from one that was ended on purpose."""
+"""Undoing hard wrapping, while keeping the line breaks that were meant."""
 
 import re
 from itertools import pairwise
 
 from textlapse.text.splitting import whole_sentences
 from textlapse.text.vocabulary import LINKING_WORDS
-from textlapse.text.wording import is_finished
+from textlapse.text.wording import ends_sentence
 
 
-def unwrap(lines: list[str], *, among_others: bool) -> list[str]:
+def unwrap(lines: list[str], *, has_blank_lines: bool) -> list[str]:
     """Join the wrapped lines of a run that has no blank line in it.
 
-    `among_others` says that blank lines divide the text, so that the run is likely to be one paragraph.
+    `has_blank_lines` says that blank lines divide the text, so that the run is likely to be one paragraph.
     """
     width = max(map(len, lines))
     pairs = list(pairwise(lines))
     full = [len(line) + 1 + len(following.split()[0]) > width * 0.9 for line, following in pairs]
-    dangles = [line.endswith(",") or line.split()[-1] in LINKING_WORDS for line in lines]
-    punctuated = any(map(is_finished, lines)) or len(whole_sentences(" ".join(lines))) > 1
+    ends_mid_clause = [line.endswith(",") or line.split()[-1] in LINKING_WORDS for line in lines]
+    punctuated = any(map(ends_sentence, lines)) or len(whole_sentences(" ".join(lines))) > 1
     if re.match(r"[\W\d]*[a-z]", lines[0]):
         # Without capitals, every line looks like the rest of a sentence. Only an even margin shows wrapping.
-        stops = sum(map(is_finished, lines[:-1]))
-        is_prose = is_finished(lines[-1]) and 2 * stops < len(pairs)
-        wrapped = all(full) and (is_prose or (among_others and any(dangles[:-1])))
+        stops = sum(map(ends_sentence, lines[:-1]))
+        is_prose = ends_sentence(lines[-1]) and 2 * stops < len(pairs)
+        wrapped = all(full) and (is_prose or (has_blank_lines and any(ends_mid_clause[:-1])))
         return [" ".join(lines)] if wrapped else lines
 
     def runs_on(index: int) -> bool:
         line, following = pairs[index]
-        if is_finished(line):
+        if ends_sentence(line):
             return following[0].islower() and len(whole_sentences(f"{line.split()[-1]} {following}")) == 1
         if following[0].islower():
-            return punctuated or dangles[index] or (among_others and full[index] and width >= 30)
-        return punctuated and (dangles[index] or (full[index] and not following[0].isupper()))
+            return punctuated or ends_mid_clause[index] or (has_blank_lines and full[index] and width >= 30)
+        return punctuated and (ends_mid_clause[index] or (full[index] and not following[0].isupper()))
 
     broken = [runs_on(index) for index in range(len(pairs))]
     # Where some lines are plainly wrapped, so is any other that reaches the margin.
