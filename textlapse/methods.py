@@ -8,6 +8,7 @@ when chosen.
 
 from __future__ import annotations
 
+import logging
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from textlapse.pace.marks import Marks
     from textlapse.pace.traits import Traits
     from textlapse.plans import Plan
+
+log = logging.getLogger(__name__)
 
 SCORERS = {
     "clip": "textlapse.score.clip",
@@ -75,7 +78,7 @@ def _scorer_module(job: Job) -> str | None:
 
 def run(job: Job, target: Target, marks: Marks) -> Plan:
     """Score and pace a settled job."""
-    from textlapse.pace.control import overlay
+    from textlapse.pace.control import hushed, overlay
     from textlapse.plans import Plan
     from textlapse.relevance import Relevance
 
@@ -89,9 +92,14 @@ def run(job: Job, target: Target, marks: Marks) -> Plan:
     compose = partial(import_module(STYLES[job.style]).compose, job)
     words = job.transcript.unbroken if traits.cuts else ()
     segments = overlay(compose, traits, relevance, target, marks, words)
-    plan = Plan.of(tuple(source.path for source in job.recording), segments, relevance)
+    # A plan may be shared, so neither the words of a dropped stretch nor what was found there stay in it.
+    left = hushed(relevance, marks.drop) if marks.drop else relevance
+    lost = {visit.step for visit in relevance.visits} - {visit.step for visit in left.visits}
+    if lost and relevance.steps:
+        numbers = ", ".join(str(step + 1) for step in sorted(lost))
+        log.warning("Steps found only in what --drop leaves out count as not found: %s.", numbers)
+    plan = Plan.of(tuple(source.path for source in job.recording), segments, left)
     said = (job.subtitles or job.transcript.lines) if job.use_subtitles else ()
-    # A plan may be shared, so the words of a dropped stretch do not stay in it.
     subtitles = tuple(c for c in said if all(c.end <= start or end <= c.start for start, end in marks.drop))
     return replace(plan, steady=traits.steady, subtitles=subtitles)
 

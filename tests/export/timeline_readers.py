@@ -17,6 +17,8 @@ class Played(NamedTuple):
     """For each frame, whether it has sound."""
     markers: list
     clips: int
+    used: list
+    """For each clip, the media's address, and the seconds from its first frame that the clip plays."""
 
 
 def play_otio(path):
@@ -36,13 +38,14 @@ def play_otio(path):
     document = json.loads(path.read_text("utf-8"))
     fps = rate(document["global_start_time"])
     picture, *sounds = document["tracks"]["children"]
-    frames, heard = [], []
+    frames, heard, used = [], [], []
     for clip in picture["children"]:
         reference = clip["media_references"][clip["active_media_reference_key"]]
         whole, start = reference["available_range"], clip["source_range"]["start_time"]
         speed = Fraction(math.prod(effect["time_scalar"] for effect in clip["effects"]))
         used_s = seconds(start) - seconds(whole["start_time"]), count(clip) / fps * speed
         assert 0 <= used_s[0] < sum(used_s) <= seconds(whole["duration"]) + 1e-9
+        used.append((reference["target_url"], used_s[0], sum(used_s)))
         hop = speed * rate(start) / fps
         frames += [
             (reference["target_url"], start["value"] + math.floor(n * hop)) for n in range(count(clip))
@@ -57,7 +60,7 @@ def play_otio(path):
         (seconds(marker["marked_range"]["start_time"]) * fps, marker["name"], marker["comment"])
         for marker in document["tracks"]["markers"]
     ]
-    return Played(fps, frames, heard or [False] * len(frames), sorted(markers), len(picture["children"]))
+    return Played(fps, frames, heard or [False] * len(frames), sorted(markers), len(used), used)
 
 
 def play_fcpxml(path):
@@ -65,13 +68,14 @@ def play_fcpxml(path):
     resources = {resource.get("id"): resource for resource in root.find("resources")}
     sequence = root.find("library/event/project/sequence")
     fps = 1 / _time(resources[sequence.get("format")], "frameDuration")
-    frames, heard, markers = [], [], []
+    frames, heard, markers, used = [], [], [], []
     for clip in sequence.find("spine"):
         order = [child.tag for child in clip]
         assert order == sorted(order, key=["conform-rate", "timeMap", "adjust-volume", "marker"].index)
         asset = resources[clip.get("ref")]
         rate = 1 / _time(resources[asset.get("format")], "frameDuration")
-        assert rate == fps or clip.find("conform-rate").get("scaleEnabled") == "0"
+        conformable = round(rate) in (24, 25, 30, 48, 50, 60)
+        assert rate == fps or not conformable or clip.find("conform-rate").get("scaleEnabled") == "0"
         start_s, count = _time(clip, "start"), _time(clip, "duration") * fps
         assert _time(clip, "offset") * fps == len(frames)
         assert count.denominator == 1
@@ -86,11 +90,12 @@ def play_fcpxml(path):
         points = [(_time(point, "time"), _time(point, "value")) for point in clip.iter("timept")]
         points = points or [(end_s, end_s) for end_s in ends_s]
         assert all(ends_s[0] <= value_s <= ends_s[1] for _, value_s in points)
-        *shown_s, _ = (_mapped(points, start_s + n / fps) for n in range(int(count) + 1))
+        *shown_s, end_s = (_mapped(points, start_s + n / fps) for n in range(int(count) + 1))
+        used.append((asset.find("media-rep").get("src"), shown_s[0] - ends_s[0], end_s - ends_s[0]))
         frames += [(asset.find("media-rep").get("src"), math.floor(at_s * rate)) for at_s in shown_s]
         heard += [asset.get("hasAudio") == "1" and clip.find("adjust-volume") is None] * int(count)
     assert _time(sequence, "duration") * fps == len(frames)
-    return Played(fps, frames, heard, sorted(markers), len(sequence.find("spine")))
+    return Played(fps, frames, heard, sorted(markers), len(used), used)
 
 
 def _mapped(points, time_s):

@@ -1,4 +1,5 @@
 import shutil
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -7,8 +8,10 @@ import textlapse
 from tests import media
 from tests.footage import filmed, shaky, write
 from textlapse.evaluate.shaking import shaking
+from textlapse.export.frame_times import frame_times
 from textlapse.job import Job
 from textlapse.pace import Target, hyperlapse
+from textlapse.pace.miff.composer import segments_of
 from textlapse.plans import Plan
 from textlapse.relevance import Relevance, Visit
 from textlapse.video import probe, read_frames, to_array
@@ -45,6 +48,26 @@ def test_the_planned_frames_are_shown_across_two_files(tmp_path):
     planned = np.round(plan.source_time(np.arange(27) / 30) * 30)
     assert plan.length_s == pytest.approx(0.9)
     assert media.numbers(pictures(tmp_path / "short.mp4")) == planned.tolist()
+
+
+@pytest.mark.parametrize(("options", "fps"), [({"fps": 24}, 24), ({"fps": 50}, 50), ({"preview": True}, 15)])
+def test_frames_are_chosen_for_the_rate_that_is_written(walk, tmp_path, options, fps):
+    plan = textlapse.make(walk, tmp_path / "short.mp4", speed=5, style="hyperlapse", **options)
+    changes = plan.output_time([segment.start for segment in plan.segments]) * fps
+    assert len(changes) > 4
+    assert changes == pytest.approx(changes.round(), abs=1e-6)
+    time_s, _ = frame_times(plan, [probe(walk)], Fraction(fps), Fraction(30))
+    assert time_s == pytest.approx(plan.source_time(np.arange(len(time_s)) / fps), abs=1 / 30)
+
+
+@pytest.mark.parametrize("options", [{"fps": 24}, {"fps": 50}, {"preview": True}])
+def test_a_saved_hyperlapse_shows_only_its_chosen_frames_at_any_rate(tmp_path, options):
+    video, chosen = media.numbered(tmp_path / "a.mp4"), np.cumsum([0, *[7, 9, 9, 6, 8] * 3])
+    plan = Plan((video,), segments_of(chosen, 30, 4, len(chosen) / 30), steady=True)
+    textlapse.render(plan, tmp_path / "short.mp4", **options)
+    shown = media.numbers(pictures(tmp_path / "short.mp4"))
+    assert set(shown) <= set(chosen)
+    assert len(set(shown)) == min(len(shown), len(chosen))
 
 
 @pytest.mark.parametrize("speed", [1, 1.3, 14])

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from textlapse.export.cuts import Uncut
 from textlapse.plans import Plan
 from textlapse.relevance import Floats
 from textlapse.video.sound import SAMPLE_RATE, Samples, SoundReader
@@ -22,16 +23,22 @@ _GRAIN = 2 * _HOP
 _REACH = SAMPLE_RATE // 100
 _WINDOW = np.hanning(_GRAIN + 1)[:-1].astype(np.float32)
 _FFT_SIZE = 1 << (_GRAIN + 2 * _REACH).bit_length()
+# A codec smears a sound over one of its frames, so what was cut can be heard this far outside the cut.
+_SMEAR = round(0.025 * SAMPLE_RATE)
+_SMEAR_FADE = round(0.008 * SAMPLE_RATE)
 
 
 def soundtrack(plan: Plan, reader: SoundReader) -> Iterator[Samples]:
     """Yield the output's sound from its start, in short blocks."""
     centre_s = np.arange(int(plan.length_s * SAMPLE_RATE / _HOP) + 2) * _HOP / SAMPLE_RATE
-    starts = np.rint(plan.source_time(centre_s) * SAMPLE_RATE).astype(int) - _HOP
-    speeds = plan.speed_at(centre_s)
+    source_s, uncut = plan.source_time(centre_s), Uncut.of(plan)
+    starts = np.rint(source_s * SAMPLE_RATE).astype(int) - _HOP
+    gains = _gains(plan.speed_at(centre_s), starts)
+    lows = np.where(uncut.start_s > 0, uncut.start_s * SAMPLE_RATE + _SMEAR, -np.inf).tolist()
+    highs = (uncut.end_s * SAMPLE_RATE - _SMEAR).tolist()
     silence = np.zeros((2, _GRAIN), np.float32)
     tail, follows = None, None
-    for start, gain in zip(starts.tolist(), _gains(speeds, starts).tolist(), strict=True):
+    for start, gain, own in zip(starts.tolist(), gains.tolist(), uncut.holding(source_s), strict=True):
         if not gain:
             grain, follows = silence, None
         else:
@@ -39,10 +46,20 @@ def soundtrack(plan: Plan, reader: SoundReader) -> Iterator[Samples]:
                 start = follows
             elif follows is not None and abs(start - follows) < 4 * _GRAIN:
                 start = _best_start(reader, start, follows)
-            grain, follows = reader.read(start, _GRAIN) * (_WINDOW * gain), start + _HOP
+            window = _window(lows[own] - start, highs[own] - start) * gain
+            grain, follows = reader.read(start, _GRAIN) * window, start + _HOP
         if tail is not None:
             yield tail + grain[:, :_HOP]
         tail = grain[:, _HOP:]
+
+
+def _window(low: float, high: float) -> Samples:
+    """A grain's shape, which is silent outside its samples `low` to `high`."""
+    if low + _SMEAR_FADE <= 0 and high >= _GRAIN + _SMEAR_FADE:
+        return _WINDOW
+    place = np.arange(_GRAIN)
+    inside = np.clip(np.minimum(place - low, high - place) / _SMEAR_FADE, 0, 1)
+    return np.asarray(_WINDOW * inside, np.float32)
 
 
 def _gains(speeds: Floats, starts: np.ndarray) -> Floats:

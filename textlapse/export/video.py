@@ -16,7 +16,7 @@ from textlapse.export.subtitles import retimed
 from textlapse.extract.subtitles import find_subtitles
 from textlapse.limits import MAX_DURATION_S, MAX_SIDE_PX
 from textlapse.plans import Plan
-from textlapse.video import Picture, SoundReader, Source, probe_recording, read_frames, write_mp4
+from textlapse.video import AudioTracks, Picture, SoundReader, Source, probe_recording, read_frames, write_mp4
 from textlapse.video.pictures import fit
 from textlapse.video.planes import from_planes, to_planes
 from textlapse.video.recording import edges_s
@@ -39,7 +39,7 @@ def write_video(
     size: int | tuple[int, int] | None = None,
     fps: Fraction | None = None,
     crf: int = 21,
-    audio_track: int | None = None,
+    audio_track: AudioTracks = None,
     captions: bool = False,
     recording: Sequence[Source] | None = None,
 ) -> None:
@@ -53,7 +53,7 @@ def write_video(
     check_fit(plan, recording)
     frame_size = output_size(recording, size)
     fps = Fraction(fps or output_fps(recording))
-    time_s, tolerance_s = frame_times(plan, recording, fps)
+    time_s, tolerance_s = frame_times(plan, recording, fps, output_fps(recording))
     count = len(time_s)
     pictures = read_frames(recording, time_s, size=frame_size, tolerance_s=0 if plan.steady else tolerance_s)
     shown = _steadied(pictures) if plan.steady else pictures
@@ -66,8 +66,9 @@ def write_video(
             fps=fps,
             crf=crf,
             sound=soundtrack(plan, reader) if reader.has_sound else None,
-            chapters=chapters(plan, float(count / fps)),
+            chapters=() if plan.personal and not captions else chapters(plan, float(count / fps)),
             subtitles=retimed(plan, subtitles, float(count / fps)),
+            recorded_at=recording[0].recorded_at,
         )
 
 
@@ -77,7 +78,7 @@ def check_options(
     size: int | tuple[int, int] | None = None,
     fps: Fraction | None = None,
     crf: int = 21,
-    audio_track: int | None = None,
+    audio_track: AudioTracks = None,
 ) -> None:
     """Raise InputError for options that `write_video` would refuse, without reading the video."""
     output_size(recording, size)

@@ -36,7 +36,7 @@ def overlay(
     if not (spans := union([*marks.keep, *marks.drop, *marks.avoid])):
         return style(relevance, target)
     duration_s = relevance.duration_s
-    relevance = _hushed(relevance, spans)
+    relevance = hushed(relevance, spans)
     asked_s, least_s = target.length_s - total_s(marks.keep), SHORTEST_RESULT_S
     if not traits.cuts:
         asked_s += total_s([*marks.keep, *marks.drop]) / target.max_speed
@@ -56,7 +56,8 @@ def overlay(
     return min(tries, key=lambda laid: abs(laid.length_s - target.length_s)).made_exact(target)
 
 
-def _hushed(relevance: Relevance, spans: Sequence[Span]) -> Relevance:
+def hushed(relevance: Relevance, spans: Sequence[Span]) -> Relevance:
+    """The relevance with no score and no visit in the spans."""
     score = relevance.score.copy()
     for span in spans:
         score[slice(*np.searchsorted(relevance.time_s, span))] = 0

@@ -1,6 +1,8 @@
 """The hyperlapse style: MIFF's choice of frames, slower where the scorer found something, and always even."""
 
 from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -8,13 +10,13 @@ from textlapse.export.video import output_fps
 from textlapse.extract.motion import Motion, measure_motion
 from textlapse.job import Job
 from textlapse.pace import miff
-from textlapse.pace.miff.path import Frames
 from textlapse.pace.miff.segmentation import SHORTEST_RUN_FRAMES, SHORTEST_RUN_S
 from textlapse.pace.target import Target
 from textlapse.pace.traits import Traits
 from textlapse.plans import Segment
-from textlapse.relevance import Floats, Relevance
+from textlapse.relevance import Relevance
 from textlapse.video import Source
+from textlapse.video.frames import frames_at
 from textlapse.video.recording import edges_s
 
 TRAITS = Traits(steady=True, needs_scorer=False)
@@ -24,23 +26,20 @@ SPREAD = 3.0
 
 def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
     motion = Motion.join([measure_motion(source) for source in job.recording], edges_s(job.recording))
-    return pace(job.recording, motion, relevance, target)
+    return pace(job.recording, motion, relevance, target, job.fps)
 
 
 def pace(
-    recording: tuple[Source, ...], motion: Motion, relevance: Relevance, target: Target
+    recording: tuple[Source, ...],
+    motion: Motion,
+    relevance: Relevance,
+    target: Target,
+    fps: Fraction | None = None,
 ) -> tuple[Segment, ...]:
-    fps = float(output_fps(recording))
-    starts_s = edges_s(recording)
-
-    def picture_at(time_s: Floats) -> Frames:
-        # A file's frame number stands still before the file starts and after it ends.
-        own = zip(recording, starts_s, strict=False)
-        numbers = (source.index.frame_at(time_s - at_s) + (time_s >= at_s) for source, at_s in own)
-        return np.asarray(sum(numbers))
-
+    """`fps` is the rate at which the result will be written, if that is not the default."""
+    rate, picture_at = float(fps or output_fps(recording)), partial(frames_at, recording)
     return miff.compose(
-        _visited(relevance, fps), target, motion, fps=fps, spread=SPREAD, picture_at=picture_at
+        _visited(relevance, rate), target, motion, fps=rate, spread=SPREAD, picture_at=picture_at
     )
 
 

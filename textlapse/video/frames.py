@@ -1,13 +1,14 @@
 """Reading pictures by time."""
 
 import math
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from itertools import repeat
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from textlapse.relevance import Floats
 from textlapse.video.decoding import decode
 from textlapse.video.index import Ints
 from textlapse.video.picking import pick_near, pick_samples
@@ -38,18 +39,39 @@ def read_frames(
     if (np.diff(times) < -1e-9).any():
         raise ValueError("time_s must not fall")
     tolerances = np.broadcast_to(np.asarray(tolerance_s, float), times.shape)
-    starts_s = edges_s(recording)[:-1]
-    # As between frames of one file, a time goes to the nearer side of a join.
-    joins_s = [start_s - 0.499 / source.fps for start_s, source in zip(starts_s[1:], recording, strict=False)]
-    owner = np.searchsorted(joins_s, times, side="right")
 
     def pictures() -> Generator[Picture]:
-        for place in np.unique(owner).tolist():
-            source, own = recording[place], owner == place
-            picks = pick_near(source.index, times[own] - starts_s[place], tolerances[own])
-            yield from _pictures(source, picks, size, layout, sampling=False)
+        for source, start_s, own in _shares(recording, times):
+            if own.start < own.stop:
+                picks = pick_near(source.index, times[own] - start_s, tolerances[own])
+                yield from _pictures(source, picks, size, layout, sampling=False)
 
     return ahead(pictures(), _depth(size))
+
+
+def frames_at(recording: Sequence[Source], time_s: Floats) -> Ints:
+    """The frame on screen at each of the rising times, counted through the whole recording."""
+    frames, before = np.empty(len(time_s), np.intp), 0
+    for source, start_s, own in _shares(recording, time_s):
+        frames[own] = before + source.index.frame_at(time_s[own] - start_s)
+        before += len(source.index.time_s)
+    return frames
+
+
+def frame_table(recording: Sequence[Source]) -> tuple[Floats, Floats]:
+    """When each frame of the recording starts and the last one ends, and each frame's nominal length."""
+    *starts_s, end_s = edges_s(recording)
+    own_s = [source.index.time_s + start_s for source, start_s in zip(recording, starts_s, strict=True)]
+    periods_s = [float(1 / source.fps) for source in recording]
+    return np.concatenate([*own_s, [end_s]]), np.repeat(periods_s, list(map(len, own_s)))
+
+
+def _shares(recording: Sequence[Source], time_s: Floats) -> Iterator[tuple[Source, float, slice]]:
+    """Each file, its start on the recording's timeline, and which of the rising times it shows."""
+    starts_s = edges_s(recording)[:-1]
+    joins_s = [at_s + source.index.handover_s[-1] for source, at_s in zip(recording, starts_s, strict=True)]
+    bounds = [0, *np.searchsorted(time_s, joins_s[:-1]).tolist(), len(time_s)]
+    return zip(recording, starts_s, map(slice, bounds, bounds[1:]), strict=True)
 
 
 def sample_frames(

@@ -16,6 +16,8 @@ Ints = NDArray[np.intp]
 
 NEAR_S = 2.2
 """Keyframes no further apart than this are enough to analyse a video, and to race through it."""
+NEARER_FRAMES = 0.499
+"""A time this close before a frame goes to that frame: so to the nearer, and midway to the earlier."""
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,13 @@ class Index:
 
     def frame_at(self, time_s: Floats) -> Ints:
         """The frame on screen at each time; at a steady rate, the nearest."""
-        after = np.searchsorted(self.time_s, time_s + 0.499 / float(self.fps), side="right")
-        return np.asarray(np.maximum(after - 1, 0))
+        return np.asarray(np.searchsorted(self.handover_s[:-1], time_s, side="right"))
+
+    @cached_property
+    def handover_s(self) -> Floats:
+        """When each frame gives way to the next, and the last to another file."""
+        ends_s = np.append(self.time_s[1:], self.duration_s)
+        return np.asarray(ends_s - NEARER_FRAMES * np.minimum(ends_s - self.time_s, float(1 / self.fps)))
 
     @cached_property
     def keyframes(self) -> Ints:

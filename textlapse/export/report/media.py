@@ -15,7 +15,7 @@ from textlapse.export.frame_times import frame_times
 from textlapse.export.soundtrack import soundtrack
 from textlapse.export.video import output_fps, output_size, with_progress
 from textlapse.plans import Plan
-from textlapse.video import SoundReader, Source, read_frames, to_array, write_mp4
+from textlapse.video import AudioTracks, SoundReader, Source, read_frames, to_array, write_mp4
 from textlapse.video.pictures import fit
 
 _PREVIEW_SIDE_PX = 432
@@ -42,7 +42,7 @@ class Thumbnail:
     result_s: float
 
 
-def make_preview(plan: Plan, recording: Sequence[Source], audio_track: int | None) -> Preview:
+def make_preview(plan: Plan, recording: Sequence[Source], audio_track: AudioTracks) -> Preview:
     """Every nth frame of the result, on the result's own clock. It is not stabilised."""
     fps = output_fps(recording)
     fps /= max(math.ceil(fps / _MOST_FPS), math.ceil(plan.length_s * fps / _MOST_FRAMES))

@@ -14,19 +14,22 @@ from itertools import pairwise
 import numpy as np
 
 from textlapse.clock import format_time
-from textlapse.export.frame_times import frame_times
+from textlapse.export.cuts import ROUNDING_S, Uncut, with_stand_ins
+from textlapse.export.frame_times import output_times
 from textlapse.export.labels import label, result_spans
 from textlapse.export.soundtrack import AUDIBLE_SPEEDS
 from textlapse.export.video import output_fps, output_size
 from textlapse.plans import Plan
 from textlapse.relevance import Floats
 from textlapse.video import Source
+from textlapse.video.frames import frame_table
+from textlapse.video.index import NEARER_FRAMES, Ints
 from textlapse.video.recording import edges_s
 from textlapse.video.timecode import Timecode, read_timecode
 
 _ROUNDING = 1e-6
-# The reader's rule: a time goes to the nearer frame, and midway to the earlier one.
-_NEARER_FRAMES = 0.499
+# Matroska rounds a frame's time to this.
+_TICK_S = 0.001
 
 
 @dataclass(frozen=True)
@@ -56,13 +59,15 @@ class Clip:
     """At the timeline's rate, as `frames` is."""
     frames: int
     speed: float
+    filler: bool = False
+    """It only fills the last frame or so before a cut."""
 
     @property
     def audible(self) -> bool:
-        return AUDIBLE_SPEEDS[0] <= self.speed <= AUDIBLE_SPEEDS[1]
+        return not self.filler and AUDIBLE_SPEEDS[0] <= self.speed <= AUDIBLE_SPEEDS[1]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Marker:
     at_frame: int
     text: str
@@ -77,37 +82,69 @@ class Edit:
     media: tuple[Media, ...]
     clips: tuple[Clip, ...]
     markers: tuple[Marker, ...]
+    """In order of time."""
 
 
 def conform(plan: Plan, recording: Sequence[Source]) -> Edit:
     fps = output_fps(recording)
-    time_s, _ = frame_times(plan, recording, fps)
+    output_s = output_times(plan, fps)
     media = tuple(Media(source, read_timecode(source)) for source in recording)
-    clips, markers = _clips(plan, media, time_s, fps), _markers(plan, len(time_s), fps)
-    return Edit(fps, output_size(recording), len(time_s), media, tuple(clips), tuple(markers))
+    clips = _clips(plan, _Reel(media), output_s, fps)
+    markers = () if plan.personal else tuple(sorted(_markers(plan, len(output_s), fps)))
+    return Edit(fps, output_size(recording), len(output_s), media, tuple(clips), markers)
 
 
-def _clips(plan: Plan, media: Sequence[Media], time_s: Floats, fps: Fraction) -> Iterator[Clip]:
+class _Reel:
+    """The files end to end, in frames as an editor counts them: at each file's nominal rate."""
+
+    def __init__(self, media: Sequence[Media]) -> None:
+        self.media = media
+        self.starts = np.cumsum([0, *(own.frames for own in media)])
+        self._recording = [own.source for own in media]
+        self._edges_s = np.array(edges_s(self._recording))
+        self._rates = np.array([*(float(source.fps) for source in self._recording), 0])
+
+    def place(self, time_s: Floats) -> Floats:
+        """Each of the recording's times in frames, to a fraction."""
+        own = np.maximum(np.searchsorted(self._edges_s, time_s, side="right") - 1, 0)
+        into = (time_s - self._edges_s[own]) * self._rates[own]
+        return np.asarray(np.minimum(self.starts[own] + into, self.starts.take(own + 1, mode="clip")))
+
+    def frames(self, uncut: Uncut) -> tuple[Ints, Ints]:
+        """The first and last frame that lie wholly inside each stretch: a clip takes their sound too."""
+        taken_s, period_s = frame_table(self._recording)
+        shown_from_s = taken_s[uncut.frames(taken_s, period_s)[0]] - _TICK_S / 2
+        first = np.ceil(self.place(np.maximum(uncut.start_s, shown_from_s) - ROUNDING_S))
+        last = np.floor(self.place(uncut.end_s + ROUNDING_S)) - 1
+        return with_stand_ins(first.astype(np.intp), last.astype(np.intp))
+
+
+def _clips(plan: Plan, reel: _Reel, output_s: Floats, fps: Fraction) -> Iterator[Clip]:
     """A clip for each run of frames with one file, one speed and no cut."""
-    edge_s = np.array(edges_s([own.source for own in media]))
-    rates = np.array([float(own.source.fps) for own in media])
-    owner = np.searchsorted((edge_s[1:] - _NEARER_FRAMES / rates)[:-1], time_s, side="right")
-    shown = np.maximum(np.floor((time_s - edge_s[owner]) * rates[owner] + _NEARER_FRAMES), 0).astype(int)
+    time_s, speeds, uncut = plan.source_time(output_s), plan.speed_at(output_s), Uncut.of(plan)
+    stretch = uncut.holding(time_s)
+    lowest, highest = (frame[stretch] for frame in reel.frames(uncut))
+    shown = np.clip(np.floor(reel.place(time_s) + NEARER_FRAMES).astype(np.intp), lowest, highest)
+    owner = np.searchsorted(reel.starts, shown, side="right") - 1
+    shown, lowest, highest = (frame - reel.starts[owner] for frame in (shown, lowest, highest))
 
-    output_s = np.arange(len(time_s)) / float(fps)
-    speeds = plan.speed_at(output_s)
-    jump_s = np.diff(plan.source_time(output_s)) - speeds[:-1] / float(fps)
-    changes = (np.diff(owner) != 0) | (np.diff(speeds) != 0) | (np.abs(jump_s) > _ROUNDING)
+    jump_s = np.diff(time_s) - speeds[:-1] / float(fps)
+    changes = np.diff([owner, stretch, speeds]).any(axis=0) | (np.abs(jump_s) > _ROUNDING)
     for at, until in pairwise([0, *(np.flatnonzero(changes) + 1).tolist(), len(time_s)]):
-        own, frames, speed = media[owner[at]], until - at, float(speeds[at])
+        own, speed = reel.media[owner[at]], float(speeds[at])
         ratio = float(own.source.fps / fps)
-        first, last = (min(int(shown[frame]), own.frames - 1) for frame in (at, until - 1))
-        # The video repeats a frame where the next one is cut out. A clip cannot, so it starts one sooner.
-        if first and first + math.floor((frames - 1) * speed * ratio + _ROUNDING) > last:
+        first, end = int(shown[at]), min(int(highest[at]) + 1, own.frames)
+        if speed == 1 and first > max(lowest[at], 0) and first + (until - at) * ratio > end + _ROUNDING:
             first -= 1
-        # An editor wants media for the whole of the last hop, though only its first frame is shown.
-        fastest = float((own.frames - first) / own.source.fps / (frames / fps))
-        yield Clip(own, first, at, frames, min(speed, fastest))
+        # An editor plays the whole of the last hop, though only its first frame is shown. Before a cut, a hop
+        # that does not fit becomes a clip of its own. At the end of a file, the whole clip slows down.
+        fitting = math.floor((end - first) / (speed * ratio) + _ROUNDING)
+        starts = [at] if end == own.frames else [at, *range(at + max(fitting, 1), until)]
+        for start, stop in pairwise([*starts, until]):
+            filler = start > at
+            first = int(shown[start]) if filler else first
+            fastest = (end - first) / ratio / (stop - start)
+            yield Clip(own, first, start, stop - start, speed if speed < fastest + 1e-9 else fastest, filler)
 
 
 def _markers(plan: Plan, frames: int, fps: Fraction) -> Iterator[Marker]:

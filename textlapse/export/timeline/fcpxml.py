@@ -7,6 +7,7 @@ FCPXML Reference.
 """
 
 import math
+from bisect import bisect_left
 from fractions import Fraction
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -93,10 +94,14 @@ def _add_clip(spine: Element, clip: Clip, asset: Element, edit: Edit) -> None:
             SubElement(time_map, "timept", time=_time(time_s), value=_time(value_s), interp="linear")
     if source.sound_tracks and not clip.audible:
         SubElement(element, "adjust-volume", amount=_SILENT)
-    for marker in edit.markers:
-        if 0 <= (into := marker.at_frame - clip.at_frame) < clip.frames:
-            timing = {"start": _time(start_s + into / edit.fps), "duration": _time(1 / edit.fps)}
-            SubElement(element, "marker", timing, value=marker.text, note=marker.note)
+    first, end = (
+        bisect_left(edit.markers, frame, key=lambda marker: marker.at_frame)
+        for frame in (clip.at_frame, clip.at_frame + clip.frames)
+    )
+    for marker in edit.markers[first:end]:
+        at_s = start_s + (marker.at_frame - clip.at_frame) / edit.fps
+        timing = {"start": _time(at_s), "duration": _time(1 / edit.fps)}
+        SubElement(element, "marker", timing, value=marker.text, note=marker.note)
 
 
 def _timing(clip: Clip, fps: Fraction) -> tuple[Fraction, list[tuple[Fraction, Fraction]]]:
