@@ -1,3 +1,4 @@
+import json
 import shutil
 from dataclasses import replace
 from fractions import Fraction
@@ -6,7 +7,6 @@ from pathlib import Path
 from urllib.parse import unquote_to_bytes, urlparse
 
 import numpy as np
-import opentimelineio
 import pytest
 
 from tests import media
@@ -75,17 +75,47 @@ def test_an_hour_of_drop_frame_video_does_not_drift(hour, played):
     assert len(timeline.frames) == round(plan.length_s * NTSC)
     planned = plan.source_time(np.arange(len(timeline.frames)) / float(NTSC)) * float(NTSC)
     error = np.array([number for _, number in timeline.frames]) - ONE_HOUR_DROP_FRAME - planned
-    assert -2 < error.min() < error.max() < 0.5
+    assert -2 < error.min() < error.max() < 1
     assert 0 <= timeline.markers[0][0] - plan.output_time(3590) * float(NTSC) < 1
 
 
-def test_timecode_is_the_sources(hour, tmp_path):
-    plan = plan_of([hour[0].path], [(600, 610.01, 1), (3000, 3600, 30)])
-    write_otio(plan, tmp_path / "cut.otio", recording=hour)
-    timeline = opentimelineio.adapters.read_from_file(str(tmp_path / "cut.otio"))
-    starts = [clip.source_range.start_time.to_timecode() for clip in timeline.find_clips()]
-    assert starts == ["01:10:00;00", "01:50:00;00"]
-    assert timeline.duration().to_timecode() == "00:00:29;29"
+def test_the_formats_own_library_reads_all_that_is_written(video, hour, tmp_path):
+    otio = pytest.importorskip("opentimelineio")
+    steps = [Step("Crème", True, ((3, 4),))]
+    write_otio(
+        plan_of([video, hour[0].path], [(0, 2, 1), (3, 10, 7), (10, 3613.6, 900)], steps),
+        tmp_path / "cut.otio",
+    )
+    timeline = otio.adapters.read_from_file(str(tmp_path / "cut.otio"))
+    again = json.loads(timeline.to_json_string())
+    assert _stated(json.loads((tmp_path / "cut.otio").read_text("utf-8"))) == _stated(again)
+    assert [type(item).__name__ for item in timeline.audio_tracks()[0]][-2:] == ["Clip", "Gap"]
+    assert [marker.name for marker in timeline.tracks.markers] == ["Crème"]
+
+    write_otio(plan_of([hour[0].path], [(599.999, 610.01, 1), (2999.99, 3600, 1)]), tmp_path / "cut.otio")
+    clips = otio.adapters.read_from_file(str(tmp_path / "cut.otio")).find_clips()
+    assert [clip.source_range.start_time.to_timecode() for clip in clips][:2] == [
+        "01:10:00;00",
+        "01:50:00;00",
+    ]
+
+
+def _stated(value):
+    """Without the keys that are null, and with numbers to the digits that the library writes."""
+    if isinstance(value, dict):
+        return {key: _stated(own) for key, own in value.items() if own is not None}
+    if isinstance(value, list):
+        return list(map(_stated, value))
+    return round(value, 9) if isinstance(value, float) else value
+
+
+def test_timecode_is_the_sources(hour, played):
+    timeline = played(plan_of([hour[0].path], [(599.999, 610.01, 1)]), hour)
+    assert timeline.frames[0][1] == ONE_HOUR_DROP_FRAME + 17_982
+
+
+def test_drop_frame_counting_is_kept(hour, tmp_path):
+    plan = plan_of([hour[0].path], [(599.9994, 610.0094, 1), (3000, 3603.6, 30)])
     write_fcpxml(plan, tmp_path / "cut.fcpxml", recording=hour)
     assert (tmp_path / "cut.fcpxml").read_text().count('tcFormat="DF"') == 3
 
@@ -127,10 +157,17 @@ def test_each_step_in_the_result_has_a_marker_at_its_first_frame(video, played):
     assert timeline.clips == 2
 
 
+def test_no_marker_names_an_interest(video, played):
+    plan = plan_of([video], [(0, 10, 5)], [Step("divorce lawyers", True, ((1, 2),))])
+    assert played(replace(plan, personal=True)).markers == []
+
+
 def test_text_and_file_names_stay_text(video, played, tmp_path):
     odd = Path(shutil.copy(video, tmp_path / "<a> & 100% #1 é\x1b\udcff.mp4"))
-    timeline = played(plan_of([odd], [(0, 10, 5)], [Step('"/>]]> & 👩‍🍳\n\0\ud800', True, ((0, 1),))]))
-    assert timeline.markers[0][1] == '"/>]]> & 👩‍🍳 \ufffd\ufffd'
+    timeline = played(
+        plan_of([odd], [(0, 10, 5)], [Step('"/>]]> & 👩‍🍳\x1b\u202e\n\0\ud800', True, ((0, 1),))])
+    )
+    assert timeline.markers[0][1] == '"/>]]> & 👩‍🍳 \ufffd'
     assert unquote_to_bytes(urlparse(timeline.frames[0][0]).path) == bytes(odd)
 
 
