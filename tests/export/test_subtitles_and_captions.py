@@ -7,7 +7,7 @@ import pytest
 
 import textlapse
 from tests import media
-from textlapse.export import lettering
+from textlapse.export import fonts, lettering
 from textlapse.export.captions import caption_times
 from textlapse.export.subtitles import retimed
 from textlapse.plans import Plan, Segment, Step
@@ -64,6 +64,12 @@ def test_a_subtitle_stays_text(video, tmp_path):
     text = "{\\an8} <b>寿司</b> \\N 100%s\nsecond line"
     textlapse.render(Plan((video,), SEGMENTS, subtitles=(Cue(2, 4, text),)), tmp_path / "out.mp4")
     assert track(tmp_path / "out.mp4") == [(200, 2000, text)]
+
+
+def test_control_characters_reach_no_subtitle_or_caption():
+    cues = [Cue(0, 2, "Go\x1b \u202eleft\u202c\r\nnow\x07"), Cue(2, 4, "\x1b")]
+    assert retimed(Plan((), (Segment(0, 4, 1),)), cues, 4) == [Cue(0, 2, "Go left\nnow")]
+    assert np.array_equal(*(lettering.letter(text, (640, 360)) for text in (cues[0].text, "Go left now")))
 
 
 def test_at_normal_speed_every_line_is_kept_as_it_was():
@@ -130,6 +136,46 @@ def test_any_text_fits_the_width(text, size):
     assert height % 2 == width % 2 == 0
 
 
+@pytest.fixture
+def own_fonts(tmp_path, monkeypatch):
+    """The user's folder of fonts, which is the only one."""
+    monkeypatch.setattr(fonts, "_folders", lambda: [tmp_path])
+    monkeypatch.setattr(fonts, "installed", fonts.installed.__wrapped__)
+    return tmp_path
+
+
+def install(path, signs):
+    """A font that has only these characters, each a solid square."""
+    builder = pytest.importorskip("fontTools.fontBuilder").FontBuilder(1000)
+    pen = pytest.importorskip("fontTools.pens.ttGlyphPen").TTGlyphPen(None)
+    pen.moveTo((0, 0))
+    for corner in ((0, 700), (900, 700), (900, 0)):
+        pen.lineTo(corner)
+    pen.closePath()
+    builder.setupGlyphOrder([".notdef", "square"])
+    builder.setupCharacterMap(dict.fromkeys(map(ord, signs), "square"))
+    builder.setupGlyf({"square": pen.glyph(), ".notdef": pen.glyph()})
+    builder.setupHorizontalMetrics({"square": (1000, 0), ".notdef": (300, 0)})
+    builder.setupHorizontalHeader(ascent=800, descent=-200)
+    builder.setupNameTable({"familyName": path.stem})
+    builder.save(path)
+
+
+def test_any_fonts_that_have_the_characters_are_used_together(own_fonts, caplog):
+    (own_fonts / "Damaged.ttf").write_text("no font")
+    install(own_fonts / "Chinese.TTF", "切洋葱")
+    install(own_fonts / "Thai.otf", "กข")
+    number, whole = (lettering.letter(text, (1760, 880)) for text in ("1. ", "1. 切洋葱กข"))
+    assert whole.sum() - number.sum() == pytest.approx(5 * 0.9 * 0.7 * 40**2, rel=0.1)
+    assert not caplog.records
+
+
+def test_a_long_text_without_spaces_fills_its_lines(own_fonts):
+    install(own_fonts / "Chinese.ttf", "切")
+    ink = lettering.letter("1. " + "切" * 500, (1760, 880))
+    assert ink.sum() > 3 * 30 * 0.9 * 0.7 * 40**2
+
+
 def test_with_no_system_font_a_caption_is_spelt_plainly(monkeypatch):
-    monkeypatch.setattr(lettering, "_FONTS", ())
+    monkeypatch.setattr(fonts, "installed", list)
     assert np.array_equal(lettering.letter("Phở 1⅓", (640, 360)), lettering.letter("Pho 1 1/3", (640, 360)))

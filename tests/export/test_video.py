@@ -1,6 +1,7 @@
 import resource
 import signal
 import threading
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
@@ -112,6 +113,28 @@ def test_a_chapter_for_each_visit_of_a_found_step(video):
     found = [(c["tags"]["title"], float(c["start_time"])) for c in media.describe(output)["chapters"]]
     title = "Fry <b>crème</b>; =#%s \\ 日本"
     assert found == [(title, 0), ("é" * 126 + "…", 2), (title, 4)]
+
+
+def titles(path):
+    return [(c["tags"]["title"], float(c["start_time"])) for c in media.describe(path)["chapters"]]
+
+
+def test_what_comes_before_the_first_step_is_not_named_after_it(video):
+    output = media.render(video, [(0, 20, 5)], [Step("Se\x1b\x9brve \u202ehot\u2066", True, ((15, 18),))])
+    assert titles(output) == [("Start", 0), ("Serve hot", 3)]
+
+
+def test_an_interest_is_named_only_with_captions(video, tmp_path):
+    plan = Plan((video,), (Segment(0, 20, 20),), (Step("divorce lawyers", True, ((0, 10),)),))
+    write_video(replace(plan, personal=True), tmp_path / "out.mp4")
+    assert b"divorce" not in (tmp_path / "out.mp4").read_bytes()
+    write_video(replace(plan, personal=True), tmp_path / "out.mp4", captions=True)
+    assert titles(tmp_path / "out.mp4") == [("divorce lawyers", 0)]
+
+
+def test_the_result_has_the_date_of_the_recording(tmp_path):
+    path = media.numbered(tmp_path / "a.mp4", "-metadata creation_time=2021-06-05T10:20:30Z", seconds=0.2)
+    assert media.describe(media.render(path))["format"]["tags"]["creation_time"][:19] == "2021-06-05T10:20:30"
 
 
 def test_hundreds_of_chapters(video):

@@ -1,16 +1,19 @@
-"""Users' text and a plan's steps, as a page or a timeline shows them."""
+"""Users' text and a plan's steps, as a video, a page or a timeline shows them."""
 
 import re
 
 from textlapse.plans import Plan, Step
 
+# These steer a terminal, or turn round the text that follows. Joiners and marks of direction are spelling.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206f\ufff9-\ufffb]")
 # XML has no way to write these, and surrogates, which stand for a file name's stray bytes, have no UTF-8.
-_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_UNWRITABLE = re.compile(r"[\ud800-\udfff\ufffe\uffff]")
 
 
 def label(text: str) -> str:
-    """One line that any document can hold, once its writer has escaped it."""
-    return _UNWRITABLE.sub("\ufffd", " ".join(text.split()))
+    """One line without control characters, which any document can hold once its writer has escaped it."""
+    words = (_CONTROLS.sub("", word) for word in _UNWRITABLE.sub("\ufffd", text).split())
+    return " ".join(filter(None, words))
 
 
 def result_spans(plan: Plan, step: Step) -> list[tuple[float, float]]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from textlapse.export.labels import label
 from textlapse.export.soundtrack import AUDIBLE_SPEEDS
 from textlapse.plans import Plan
 from textlapse.transcript import Cue
@@ -28,6 +29,8 @@ def retimed(plan: Plan, cues: Sequence[Cue], length_s: float) -> list[Cue]:
     kept: list[Cue] = []
     read_by_s = 0.0
     for cue in sorted(cues, key=lambda cue: cue.start):
+        if not (text := "\n".join(filter(None, map(label, cue.text.splitlines())))):
+            continue
         played = slice(np.searchsorted(end, cue.start, "right"), np.searchsorted(start, cue.end))
         lows, highs = np.maximum(start[played], cue.start), np.minimum(end[played], cue.end)
         said_s = cue.end - cue.start
@@ -46,5 +49,5 @@ def retimed(plan: Plan, cues: Sequence[Cue], length_s: float) -> list[Cue]:
         read_by_s = shown_s + reading_s
         if kept and kept[-1].end > shown_s:
             kept[-1] = Cue(kept[-1].start, shown_s, kept[-1].text)
-        kept.append(Cue(shown_s, min(max(over_s, read_by_s), length_s), cue.text))
+        kept.append(Cue(shown_s, min(max(over_s, read_by_s), length_s), text))
     return [cue for cue in kept if cue.end - cue.start > 0.002]
