@@ -131,3 +131,27 @@ def test_ten_hours():
     embeddings = shots([9] * 4000, every_s=2)
     score = np.random.default_rng(0).random(len(embeddings.time_s))
     assert Plan((), skim.pace(scored(embeddings, score), embeddings, 600)).length_s == pytest.approx(600)
+
+
+@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("heard", [False, True])
+def test_the_line_that_is_said_at_each_step_is_kept_whole(seed, heard):
+    embeddings, random = shots([9] * 70, every_s=2, seed=seed), np.random.default_rng(seed)
+    lines, at_s = [], 1.0
+    while at_s < 620:
+        lines.append((round(at_s, 3), round(at_s + random.uniform(1.5, 6), 3)))
+        at_s = lines[-1][1] + random.choice([0, 0.3, 4, 8])
+    said = [lines[n * len(lines) // 7 + random.integers(1, 6)] for n in range(7)]
+    visits, score = [], 0.1 * random.random(len(embeddings.time_s))
+    for step, (start_s, end_s) in enumerate(said):
+        # The picture may be at its best just after the words, if nothing else is said then.
+        pause_s = next(start for start, _ in lines if start >= end_s) - end_s
+        best_s = random.uniform(start_s, end_s + (1.5 if pause_s > 3 else 0))
+        visits.append(Visit(step, start_s - random.uniform(0, 4), end_s + 4, best_s, random.random()))
+        apart_s = np.maximum(np.maximum(start_s - embeddings.time_s, embeddings.time_s - end_s), 0)
+        score += 0.9 * np.exp(-((apart_s / 3.5) ** 2) / 2)
+    relevance = scored(embeddings, score, steps=tuple("abcdefg"), visits=tuple(visits))
+    words = [(a + 0.02, b - 0.02) for line in lines for a, b in pairwise(np.linspace(*line, 8).tolist())]
+    segments = skim.pace(relevance, embeddings, 45, *((words, lines) if heard else (lines,)))
+    assert Plan((), segments).length_s == pytest.approx(45, abs=1e-4)
+    assert [shown_s(segments, *line) for line in said] == pytest.approx(np.diff(said).ravel(), abs=0.011)

@@ -26,7 +26,8 @@ class Excerpts:
     def of(cls, segments: Sequence[Segment], marks: Marks, words: Sequence[Span]) -> Self:
         whole = [(segment.start, min(segment.end, marks.duration_s)) for segment in segments]
         parts = without(whole, [*marks.keep, *marks.drop, *marks.avoid])
-        useful = [p for p in parts if _width_s(p) >= FLASH_S or p in whole or any(_touches(p, marks.keep))]
+        unmarked, kept = set(whole), _Edges(marks.keep)
+        useful = [p for p in parts if _width_s(p) >= FLASH_S or p in unmarked or any(kept.touch(p))]
         return cls(marks, words, useful)
 
     @property
@@ -56,7 +57,7 @@ def _shortened(parts: Sequence[Span], over_s: float, keep: Sequence[Span]) -> li
         start_s, end_s = parts[-1]
         if end_s - start_s - over_s >= (FLASH_S if parts[1:] else 0):
             # A part that leads into a kept stretch is not parted from it.
-            leads_in = _touches(parts[-1], keep)[1]
+            leads_in = _Edges(keep).touch(parts[-1])[1]
             return [*parts[:-1], (start_s + over_s, end_s) if leads_in else (start_s, end_s - over_s)]
         over_s -= _width_s(parts.pop(0))
     return parts
@@ -66,21 +67,25 @@ def _lengthened(shown: list[Span], allowed: Sequence[Span], length_s: float) -> 
     """Fill the narrowest gaps beside what is shown, which adds no cut, and only then others."""
     gaps = without(allowed, shown)
     short_s = length_s - total_s(shown)
-    added = []
-    for gap in sorted(gaps, key=lambda g: (0, _width_s(g)) if any(_touches(g, shown)) else (1, -_width_s(g))):
+    added, edges = [], _Edges(shown)
+    for gap in sorted(gaps, key=lambda g: (0, _width_s(g)) if any(edges.touch(g)) else (1, -_width_s(g))):
         if short_s <= _ROUNDING_S:
             break
         (start_s, end_s), spare_s = gap, _width_s(gap) - short_s
         spare_s *= spare_s > _ROUNDING_S
-        leads_in = _touches(gap, shown) == (False, True)
+        leads_in = edges.touch(gap) == (False, True)
         added.append((start_s + spare_s, end_s) if leads_in else (start_s, end_s - spare_s))
         short_s -= _width_s(gap)
     return union([*shown, *added])
 
 
-def _touches(span: Span, others: Sequence[Span]) -> tuple[bool, bool]:
-    """Whether one of the others ends where the span starts, and whether one starts where it ends."""
-    return any(end_s == span[0] for _, end_s in others), any(start_s == span[1] for start_s, _ in others)
+class _Edges:
+    def __init__(self, spans: Sequence[Span]) -> None:
+        self._starts_s, self._ends_s = {span[0] for span in spans}, {span[1] for span in spans}
+
+    def touch(self, span: Span) -> tuple[bool, bool]:
+        """Whether one of the spans ends where this one starts, and whether one starts where it ends."""
+        return span[0] in self._ends_s, span[1] in self._starts_s
 
 
 def _width_s(span: Span) -> float:

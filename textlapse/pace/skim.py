@@ -4,9 +4,7 @@ The recording is split into pieces that each look alike. A text's steps reserve 
 knapsack chooses among the other pieces, and trimming makes the length exact.
 """
 
-import logging
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -19,19 +17,14 @@ from textlapse.pace.knapsack import knapsack
 from textlapse.pace.kts import change_points
 from textlapse.pace.skim_cuts import Unbroken, trimmed
 from textlapse.pace.skim_pauses import between_words
+from textlapse.pace.skim_steps import SHORTEST_S, reserve
 from textlapse.pace.target import Target
 from textlapse.pace.traits import Traits
 from textlapse.plans import Segment
 from textlapse.relevance import Floats, Relevance
 
-log = logging.getLogger(__name__)
-
 TRAITS = Traits(cuts=True)
-SHORTEST_S = 2.0
-"""A shorter part is a flash."""
 PIECE_S = (3.0, 10.0)
-STEPS_SHARE = 0.8
-"""Of the length, divided evenly among a text's steps. The rest goes to whatever scores best."""
 WORTHLESS_BELOW = 0.05
 """A piece with this share of the best one's score is no use even for filling a gap in the knapsack."""
 NEW_SHOT_ABOVE = 0.15
@@ -42,18 +35,26 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 
 def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
-    return pace(relevance, job.embeddings, target.length_s, job.transcript.unbroken)
+    lines = [(line.start, line.end) for line in job.transcript.lines]
+    return pace(relevance, job.embeddings, target.length_s, job.transcript.unbroken, lines)
 
 
 def pace(
-    relevance: Relevance, embeddings: Embeddings, length_s: float, unbroken: Sequence[Span] = ()
+    relevance: Relevance,
+    embeddings: Embeddings,
+    length_s: float,
+    unbroken: Sequence[Span] = (),
+    lines: Sequence[Span] | None = None,
 ) -> tuple[Segment, ...]:
-    """`unbroken` lists stretches, such as spoken sentences, that are cut only if the length demands it."""
-    keep_whole = Unbroken(unbroken)
-    reserved = _reserved(relevance, length_s)
+    """`unbroken` lists stretches, such as spoken words, that are cut only if the length demands it.
+
+    Of `lines`, which are by default the same, the one said at each step is kept whole.
+    """
+    reserved, said = reserve(relevance, length_s, sorted(unbroken) if lines is None else lines)
+    keep_whole = Unbroken([*unbroken, *said])
     widened = [(keep_whole.previous(start_s), keep_whole.next(end_s)) for start_s, end_s in reserved]
     reserved = widened if total_s(widened) <= length_s else reserved
-    pieces = _Pieces.of(relevance, embeddings, reserved, keep_whole)
+    pieces = _Pieces.of(relevance, embeddings, reserved, said, keep_whole)
     chosen = _choose(pieces, length_s)
     first, last = _runs(chosen)
     parts = trimmed(
@@ -64,7 +65,8 @@ def pace(
         relevance.duration_s,
         keep_whole,
     )
-    parts = between_words(parts, sorted(unbroken), relevance.duration_s, SHORTEST_S)
+    middles_s = [(start_s + end_s) / 2 for start_s, end_s in said]
+    parts = between_words(parts, keep_whole.spans, relevance.duration_s, SHORTEST_S, middles_s)
     return tuple(Segment(start_s, end_s, 1.0) for start_s, end_s in parts)
 
 
@@ -88,7 +90,12 @@ class _Pieces:
 
     @classmethod
     def of(
-        cls, relevance: Relevance, embeddings: Embeddings, reserved: Sequence[Span], unbroken: Unbroken
+        cls,
+        relevance: Relevance,
+        embeddings: Embeddings,
+        reserved: Sequence[Span],
+        said: Sequence[Span],
+        unbroken: Unbroken,
     ) -> "_Pieces":
         time_s, vectors = embeddings.time_s, embeddings.vectors
         cuts_s = [0.0]
@@ -115,33 +122,14 @@ class _Pieces:
         for low_s, high_s in reserved:
             is_reserved |= (start_s >= low_s) & (end_s <= high_s)
         sure_end_s[is_reserved] = end_s[is_reserved]
+        for low_s, high_s in said:
+            own = (start_s < high_s) & (end_s > low_s)
+            core_s[own, 0] = np.minimum(core_s[own, 0], np.maximum(start_s[own], low_s))
+            core_s[own, 1] = np.maximum(core_s[own, 1], np.minimum(end_s[own], high_s))
         # Ties are broken in an order that spreads the choice evenly over the recording.
         spread = 1e-6 * (np.arange(1, len(start_s) + 1) * _GOLDEN % 1)
         worth = score.mean(axis=1) - relevance.score.min() + spread + is_reserved
         return cls(start_s, end_s, sure_end_s, core_s, worth, is_reserved)
-
-
-def _reserved(relevance: Relevance, length_s: float) -> list[Span]:
-    """Each found step's share, around the best moments of its surest visits."""
-    by_step = defaultdict(list)
-    for visit in sorted(relevance.visits if relevance.steps else (), key=lambda visit: -visit.confidence):
-        by_step[visit.step].append(visit)
-    steps = list(by_step.values())[: max(int(length_s / SHORTEST_S + 1e-6), 1)]
-    if len(steps) < len(by_step):
-        log.warning(
-            "There is room for %d of the %d steps found. Each needs %d s of the --length.",
-            *(len(steps), len(by_step), SHORTEST_S),
-        )
-    spans = []
-    for visits in steps:
-        share_s = STEPS_SHARE * length_s / len(steps)
-        shown = visits[: max(int(share_s / (2 * SHORTEST_S)), 1)]
-        for visit in shown:
-            width_s = min(max(min(share_s / len(shown), visit.end_s - visit.start_s), SHORTEST_S), length_s)
-            start_s = max(min(visit.best_s - width_s / 2, visit.end_s - width_s), visit.start_s)
-            start_s = min(start_s, relevance.duration_s - width_s)
-            spans.append((start_s, start_s + width_s))
-    return spans
 
 
 def _choose(pieces: _Pieces, length_s: float) -> np.ndarray:

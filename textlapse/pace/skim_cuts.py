@@ -16,6 +16,11 @@ class Unbroken:
         # Stretches that only touch leave a place to cut between them.
         self._spans = union([(start_s, float(np.nextafter(end_s, -np.inf))) for start_s, end_s in spans])
 
+    @property
+    def spans(self) -> list[Span]:
+        """In order and without overlap."""
+        return [(start_s, float(np.nextafter(end_s, np.inf))) for start_s, end_s in self._spans]
+
     def previous(self, time_s: float) -> float:
         return self._around(time_s)[0]
 
