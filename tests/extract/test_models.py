@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from textlapse.errors import InputError, TextlapseError
-from textlapse.extract import models
+from textlapse.extract import backbones, backbones_text, clip, meaning, models, speech
 from textlapse.extract.models import Conversion
 from textlapse.extract.runtime import Network
 
@@ -83,8 +83,10 @@ DOWNLOAD = """
 import sys
 from textlapse import progress
 from textlapse.errors import DownloadError
+from textlapse.extract import models
 from textlapse.extract.models import download
 
+models.REVISIONS["some/repo"], models._RETRY_DELAYS_S = "a" * 40, [0, 0, 0]
 sys.stderr.isatty = lambda: sys.argv[1] == "terminal"
 try:
     with progress.showing():
@@ -95,14 +97,21 @@ except DownloadError as error:
 
 
 @pytest.fixture
-def hub(tmp_path):
+def faults():
+    """By method, the statuses that the server answers with before it behaves."""
+    return {"HEAD": [], "GET": []}
+
+
+@pytest.fixture
+def hub(tmp_path, faults):
     """A stand-in for huggingface.co on this machine, and the environment that leads to it."""
     content, requests = bytes(100_000), []
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
             requests.append((self.path, self.headers["User-Agent"]))
-            self.send_response(200)
+            status = faults[self.command].pop(0) if faults[self.command] else 200
+            self.send_response(401 if "Authorization" in self.headers else status)
             self.send_header("Content-Length", str(len(content)))
             self.send_header("ETag", hashlib.sha256(content).hexdigest())
             self.send_header("X-Repo-Commit", "a" * 40)
@@ -129,10 +138,42 @@ def test_a_download_asks_only_for_the_file_and_only_once(hub, python, where):
     done = python(DOWNLOAD, where, **variables)
     assert done.stdout == "100000\n"
     assert "Download" in done.stderr if where == "terminal" else not done.stderr
-    assert {path for path, _ in requests} == {"/some/repo/resolve/main/weights"}
+    assert {path for path, _ in requests} == {f"/some/repo/resolve/{'a' * 40}/weights"}
     assert not any("torch" in agent or "agent" in agent for _, agent in requests)
     requests.clear()
     assert (python(DOWNLOAD, where, **variables).stdout, requests) == ("100000\n", [])
+
+
+def test_every_model_is_pinned():
+    converted = {module.MODEL.repo for module in (clip, meaning, speech)}
+    assert models.REVISIONS.keys() == {*converted, *backbones._REPOS.values(), backbones_text._BERT}
+
+
+def test_a_stale_token_does_not_matter(hub, python, tmp_path):
+    (tmp_path / "token").write_text("hf_expired")
+    assert python(DOWNLOAD, "pipe", **hub[0] | {"HF_TOKEN": "hf_expired"}).stdout == "100000\n"
+
+
+def test_a_busy_server_is_asked_again(hub, faults, python):
+    faults.update(HEAD=[429, 503], GET=[502])
+    done = python(DOWNLOAD, "pipe", **hub[0])
+    assert (done.stdout, done.stderr, faults) == ("100000\n", "", {"HEAD": [], "GET": []})
+
+
+@pytest.mark.parametrize(("status", "asked", "advice"), [(429, 4, "busy"), (404, 1, "network")])
+def test_asking_comes_to_an_end(hub, faults, python, status, asked, advice):
+    faults["HEAD"] = [status] * 9
+    (line,) = python(DOWNLOAD, "pipe", **hub[0]).stdout.splitlines()
+    assert (len(hub[1]), advice in line) == (asked, True)
+
+
+@pytest.mark.parametrize("commit", ["a" * 40, "b" * 40])
+def test_a_model_that_came_from_the_main_branch_serves_offline(hub, python, tmp_path, commit):
+    kept = tmp_path / "hub/models--some--repo"
+    for name, content in {"refs/main": commit, f"snapshots/{commit}/weights": "old"}.items():
+        (kept / name).parent.mkdir(parents=True)
+        (kept / name).write_text(content)
+    assert python(DOWNLOAD, "pipe", **hub[0] | {"HF_HUB_OFFLINE": 1}).stdout == "3\n"
 
 
 def test_no_network_is_one_line(hub, python):
