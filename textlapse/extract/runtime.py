@@ -1,5 +1,6 @@
 """Running a converted network on the CPU with OpenVINO."""
 
+import platform
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -20,6 +21,8 @@ _SETTINGS = {
     # Pinned, every process on the machine would choose the same cores.
     "ENABLE_CPU_PINNING": False,
 }
+# On ARM, OpenVINO's 8-bit kernels (KleidiAI) run only if a whole row of activations shares one scale.
+_GROUP_SIZE = 2**64 - 1 if platform.machine().lower() in ("aarch64", "arm64") else 128
 # One for the process. Each has a stack for signals, and freeing them out of order makes Ctrl-C crash.
 _CORE = ov.Core()
 
@@ -31,14 +34,14 @@ class Network:
         threads = thread_count()
         self._streams = threads if parallel else 1
         settings = _SETTINGS | {
-            "DYNAMIC_QUANTIZATION_GROUP_SIZE": 128,
+            "DYNAMIC_QUANTIZATION_GROUP_SIZE": str(_GROUP_SIZE),
             "INFERENCE_NUM_THREADS": threads,
             "NUM_STREAMS": self._streams,
         }
         cpu = [_CORE.get_property("CPU", key) for key in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
         # Compiling takes three times as long as loading its result. OpenVINO's own cache would not
         # notice damaged weights.
-        blob = model.folder / f"{name}-{digest_of_json([ov.__version__, cpu])[:16]}.blob"
+        blob = model.folder / f"{name}-{digest_of_json([ov.__version__, cpu, _GROUP_SIZE])[:16]}.blob"
         if is_whole(blob):
             self._mapped = ov.Tensor(np.memmap(blob, mode="c"), shared_memory=True)
             self._compiled = _CORE.import_model(self._mapped, "CPU", settings)
