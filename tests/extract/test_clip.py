@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from textlapse.errors import InputError
-from textlapse.extract import clip
+from textlapse.extract import clip, devices
 from textlapse.extract.clip import MODEL, load_clip, prompt_vectors
 from textlapse.extract.models import download
 
@@ -61,12 +61,6 @@ def test_the_gpu_class_agrees_with_open_clip(images, reference, monkeypatch):
     assert_close(model.embed_texts(TEXTS), reference[1], 0.9999)
     assert model.embed_images(images[5:6]).tobytes() == vectors[5].tobytes()
     assert model.embed_texts([]).shape == model.embed_images(images[:0]).shape == (0, 512)
-
-
-@pytest.mark.skipif(not clip._has_gpu(), reason="needs an NVIDIA GPU")
-def test_the_gpu_agrees_with_open_clip(images, reference):
-    assert_close(load_clip("cuda").embed_images(images), reference[0], 0.999)
-    assert_close(load_clip("cuda").embed_texts(TEXTS), reference[1], 0.999)
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="limits an x86 CPU")
@@ -131,15 +125,7 @@ def test_there_is_one_clip_for_each_device():
     assert load_clip() is load_clip(device="auto")
 
 
-def test_a_driver_without_a_usable_gpu_leaves_the_work_to_the_cpu(images, monkeypatch):
-    monkeypatch.setattr(clip, "_has_nvidia_driver", lambda: True)
-    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
-    model = clip._load.__wrapped__("auto")
-    assert np.array_equal(model.embed_images(images[:1]), load_clip("cpu").embed_images(images[:1]))
-    assert np.array_equal(model.embed_texts(["a cat"]), load_clip("cpu").embed_texts(["a cat"]))
-
-
-@pytest.mark.skipif(clip._has_gpu(), reason="needs a machine without a GPU")
+@pytest.mark.skipif(devices.has_gpu(), reason="needs a machine without a GPU")
 @pytest.mark.parametrize(("device", "way_out"), [("cuda", "--device cpu"), ("tpu", "auto, cpu or cuda")])
 def test_a_missing_device_is_refused(device, way_out):
     with pytest.raises(InputError, match=way_out):

@@ -1,12 +1,14 @@
 import threading
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
 
+from textlapse import progress
 from textlapse.demo import write_sample
 from textlapse.extract import embeddings
 from textlapse.extract.clip import load_clip
-from textlapse.extract.embeddings import Embeddings, duration_s, embed_video, sample
+from textlapse.extract.embeddings import Embeddings, duration_s, embed_recording, embed_video, sample
 from textlapse.video import probe
 
 
@@ -29,7 +31,7 @@ def test_each_vector_belongs_to_its_time(video, monkeypatch):
 def test_a_picture_that_stands_still_is_embedded_once(video, monkeypatch):
     (_, cat), *_, (_, rocket) = sample(probe(video))
     pictures = [cat, cat.copy(), rocket, rocket.copy(), rocket.copy(), cat]
-    clip, counts = load_clip(), []
+    clip, counts = load_clip("cpu"), []
     embed = clip.embed_images
     expected = embed(np.stack(pictures))
     monkeypatch.setattr(clip, "embed_images", lambda images: counts.append(len(images)) or embed(images))
@@ -72,6 +74,31 @@ def test_an_interrupted_run_leaves_no_entry_and_no_decoder(video, feature_cache,
         embed_video(probe(video))
     assert set(threading.enumerate()) <= threads
     assert not list(feature_cache.glob("embeddings/*"))
+
+
+def test_a_recording_has_one_bar_and_embeds_only_the_files_that_are_new(video, tmp_path, monkeypatch):
+    clips = [tmp_path / f"{photo}.mp4" for photo in ("cat", "rocket")]
+    for path in clips:
+        write_sample(path, photos=[path.stem], seconds_each=3, size=(160, 90), fps=5)
+    recording = [probe(path) for path in (clips[0], video, clips[1])]
+    embed_video(recording[1])
+    bars = {}
+
+    @contextmanager
+    def bar(label, total):
+        assert label != "Analyse" or label not in bars
+        yield bars.setdefault(label, [total]).append if progress.visible() else lambda done: None
+
+    monkeypatch.setattr(progress, "bar", bar)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    with progress.showing():
+        whole = embed_recording(recording)
+    total_s, *done_s = bars["Analyse"]
+    assert (total_s, done_s) == (pytest.approx(6), sorted(done_s))
+    assert 3 <= done_s[-1] <= 6
+    monkeypatch.setattr(embeddings, "load_clip", None)
+    for again in (embed_recording(recording), Embeddings.join([*map(embed_video, recording)])):
+        np.testing.assert_equal(vars(again), vars(whole))
 
 
 def test_parts_join_end_to_end():

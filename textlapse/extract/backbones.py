@@ -5,16 +5,17 @@ ResNet-50 is the paper's backbone for VDAN-S. X-CLIP stands in for its two video
 
 from collections.abc import Callable, Iterable
 from functools import cache as once
+from functools import partial
 from importlib.util import find_spec
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from textlapse.errors import TextlapseError
-from textlapse.extract import cache, embeddings
-from textlapse.extract.clip import Vectors
+from textlapse.extract import cache, devices, embeddings
+from textlapse.extract.clip import Images, Vectors
 from textlapse.extract.models import download
 
 if TYPE_CHECKING:
@@ -28,6 +29,9 @@ EXTRACTORS = {
 }
 # X-CLIP reads this many pictures as one clip, and they all get its vector.
 _GROUP = 8
+_PICTURE_CORE_S = 0.05
+# Enough to tell whether a video is long enough for the GPU.
+_LOOKED_AHEAD = 800
 _IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
 _IMAGENET_DEVIATION = np.array([0.229, 0.224, 0.225], np.float32)
 
@@ -38,25 +42,15 @@ def describe(
     """The backbone's vectors, from the cache if they are there. `frames` is read only on a miss."""
 
     def compute() -> cache.Features:
-        import torch
-
-        place = torch_device(device)
-        network, samples, vectors = _network(name, place), iter(frames), []
-        while group := [picture for _, picture in islice(samples, _GROUP)]:
-            pixels = (np.stack(group) / np.float32(255) - _IMAGENET_MEAN) / _IMAGENET_DEVIATION
-            with torch.inference_mode():
-                vectors.append(network(torch.from_numpy(pixels).to(place).permute(0, 3, 1, 2)).cpu().numpy())
+        rest = (picture for _, picture in frames)
+        first = list(islice(rest, _LOOKED_AHEAD))
+        chosen = devices.choose(device, len(first) * _PICTURE_CORE_S)
+        pictures, vectors = chain(first, rest), []
+        while group := list(islice(pictures, _GROUP)):
+            vectors.append(devices.run_on(chosen, partial(_vectors, name, np.stack(group))))
         return cache.Features({"vector": np.concatenate(vectors)})
 
     return cache.cached(video, EXTRACTORS[name], compute, root=root).columns["vector"]
-
-
-def torch_device(device: str) -> str:
-    import torch
-
-    if device == "cuda" and not torch.cuda.is_available():
-        raise TextlapseError("There is no NVIDIA GPU that torch can use. Choose the device cpu.")
-    return "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
 
 
 def transformers_folder(repo: str, *extra_files: str) -> Path:
@@ -70,6 +64,15 @@ def transformers_folder(repo: str, *extra_files: str) -> Path:
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     return [download(repo, name) for name in ("config.json", "model.safetensors", *extra_files)][-1].parent
+
+
+def _vectors(name: str, pictures: Images, place: str) -> Vectors:
+    import torch
+
+    network = _network(name, place)
+    pixels = (pictures / np.float32(255) - _IMAGENET_MEAN) / _IMAGENET_DEVIATION
+    with torch.inference_mode():
+        return network(torch.from_numpy(pixels).to(place).permute(0, 3, 1, 2)).cpu().numpy()
 
 
 @once

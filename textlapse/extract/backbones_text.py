@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from textlapse.extract.backbones import torch_device, transformers_folder
+from textlapse.extract import devices
+from textlapse.extract.backbones import transformers_folder
 from textlapse.extract.clip import Vectors, load_clip
 
 _BERT = "google-bert/bert-base-uncased"
 _MOST_WORDS = 20
 _BATCH = 32
+_SENTENCE_CORE_S = 0.03
 
 
 def words(sentence: str) -> list[str]:
@@ -28,10 +30,14 @@ def embed(name: str, texts: Sequence[str], device: str = "auto") -> Vectors:
         from textlapse.text import language_model
 
         return np.array([language_model.load().make_doc(text).vector for text in texts], np.float32)
+    chosen = devices.choose(device, len(texts) * _SENTENCE_CORE_S)
+    return devices.run_on(chosen, lambda place: _by_bert(texts, place))
 
+
+def _by_bert(texts: Sequence[str], place: str) -> Vectors:
     import torch
 
-    tokenizer, bert = _bert(torch_device(device))
+    tokenizer, bert = _bert(place)
     vectors = []
     for at in range(0, len(texts), _BATCH):
         ids = tokenizer(list(texts[at : at + _BATCH]), padding=True, truncation=True, return_tensors="pt")

@@ -1,7 +1,5 @@
 """CLIP: pictures and sentences as unit vectors in one space."""
 
-import ctypes
-import sys
 import threading
 from collections.abc import Sequence
 from functools import cache
@@ -11,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textlapse.errors import InputError
+from textlapse.extract import devices
 from textlapse.extract.folders import digest_of_json
 from textlapse.extract.models import Conversion, download
 
@@ -28,6 +27,10 @@ MODEL = Conversion(
     converter="textlapse.extract.clip_convert",
 )
 
+_PICTURE_CORE_S = 1 / 71
+# To import torch and open_clip, start CUDA and load the weights.
+_GPU_START_S = 12.0
+
 _loading = threading.RLock()
 
 
@@ -41,8 +44,13 @@ class Clip(Protocol):
         """RGB pictures (n, 224, 224, 3) into (n, 512)."""
 
 
+def device_for(device: str, pictures: float) -> str:
+    """`auto` becomes the GPU only if this many pictures repay starting it."""
+    return devices.choose(device, pictures * _PICTURE_CORE_S, _GPU_START_S)
+
+
 def load_clip(device: str = "auto") -> Clip:
-    """The one Clip of this process for `device`: "auto", "cpu" or "cuda"."""
+    """The one Clip of this process for `device`: "auto", "cpu", "cuda" or what `device_for` gave."""
     with _loading:
         return _load(device)
 
@@ -59,45 +67,42 @@ def prompt_vectors(prompts: tuple[str, ...], device: str = "auto") -> Vectors:
 
 @cache
 def _load(device: str) -> Clip:
-    match device:
-        case "auto":
-            return _SharedClip() if _has_nvidia_driver() else load_clip("cpu")
-        case "cpu":
-            from textlapse.extract.clip_openvino import OpenVinoClip
+    if device == "cpu":
+        from textlapse.extract.clip_openvino import OpenVinoClip
 
-            return OpenVinoClip()
-        case "cuda" if _has_gpu():
-            import torch
-
-            from textlapse.extract.clip_torch import TorchClip
-
-            return TorchClip(download(MODEL.repo, MODEL.filename), "cuda", torch.float16)
-        case "cuda":
-            raise InputError("There is no NVIDIA GPU that torch can use. Use --device cpu.")
-    raise InputError(f"Unknown device {device!r}. Use auto, cpu or cuda.")
+        return OpenVinoClip()
+    if device == "cuda":
+        devices.required_gpu()
+    elif device not in ("auto", devices.GPU_FIRST):
+        raise InputError(f"Unknown device {device!r}. Use auto, cpu or cuda.")
+    return _PlacedClip(device)
 
 
-class _SharedClip:
-    """Pictures go to the GPU. Sentences stay on the CPU, which is done before torch could be imported."""
+class _PlacedClip:
+    """Sends each batch to its device."""
+
+    def __init__(self, device: str) -> None:
+        self._device = device
 
     def embed_texts(self, texts: Sequence[str]) -> Vectors:
-        return load_clip("cpu").embed_texts(texts)
+        # The CPU is done with sentences before torch could be imported.
+        device = "cuda" if self._device == "cuda" else "cpu"
+        return devices.run_on(device, lambda place: _at(place).embed_texts(texts))
 
     def embed_images(self, images: Images) -> Vectors:
-        return load_clip("cuda" if _has_gpu() else "cpu").embed_images(images)
+        device = device_for(self._device, len(images))
+        return devices.run_on(device, lambda place: _at(place).embed_images(images))
 
 
-def _has_gpu() -> bool:
-    if not _has_nvidia_driver():
-        return False
+def _at(place: str) -> Clip:
+    with _loading:
+        return _on_gpu() if place == "cuda" else _load("cpu")
+
+
+@cache
+def _on_gpu() -> Clip:
     import torch
 
-    return torch.cuda.is_available()
+    from textlapse.extract.clip_torch import TorchClip
 
-
-def _has_nvidia_driver() -> bool:
-    try:
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        return False
-    return True
+    return TorchClip(download(MODEL.repo, MODEL.filename), "cuda", torch.float16)

@@ -43,6 +43,9 @@ class TorchClip:
                 part = inputs[at : at + _BATCH]
                 batch[: len(part)] = part
                 vectors[at : at + _BATCH] = tower(batch)[: len(part)].cpu().numpy()
+        # Some cards get half precision wrong without an error.
+        if not np.isfinite(vectors).all():
+            raise RuntimeError("its results are not numbers")
         return vectors
 
 

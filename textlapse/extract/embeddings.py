@@ -1,8 +1,9 @@
 """A video as CLIP vectors over time."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, Self
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from textlapse import progress
 from textlapse.extract import cache
-from textlapse.extract.clip import MODEL, SIDE_PX, Clip, Images, Vectors, load_clip
+from textlapse.extract.clip import MODEL, SIDE_PX, WIDTH, Clip, Images, Vectors, device_for, load_clip
 from textlapse.video import Source, sample_frames
 from textlapse.video.index import NEAR_S
 
@@ -56,24 +57,64 @@ def embed_video(
 
     `frames` saves decoding, and must be what `sample(source)` gives. It is read only on a miss.
     """
-    return Embeddings.of(
-        cache.cached(source.path, EXTRACTOR, lambda: _embed(source, device, frames), root=root)
-    )
+
+    def compute() -> cache.Features:
+        clip = _ready_clip(device, source.duration_s)
+        with progress.bar("Analyse", source.duration_s) as report:
+            return _embed(source, clip, report, frames)
+
+    return Embeddings.of(cache.cached(source.path, EXTRACTOR, compute, root=root))
+
+
+def embed_recording(recording: Sequence[Source], device: str = "auto") -> Embeddings:
+    """The embeddings of videos that play one after another, with one bar and one choice of device."""
+    found = progress.mapped("Reading", _look_up, recording)
+    parts = {number: Embeddings.of(features) for number, features in enumerate(found) if features}
+    parts |= _embed_all({n: source for n, source in enumerate(recording) if n not in parts}, device)
+    return Embeddings.join([parts[number] for number in range(len(recording))])
 
 
 def duration_s(source: Source) -> float:
     """The video's length. Once it has been embedded, this needs no pass over the file."""
-    features = cache.read(cache.entry_path(source.path, EXTRACTOR))
+    features = _look_up(source)
     return float(features.facts["duration_s"] if features else source.duration_s)
 
 
-def _embed(source: Source, device: str, frames: Iterable[Sample] | None) -> cache.Features:
-    clip = load_clip(device)
+def _look_up(source: Source) -> cache.Features | None:
+    return cache.read(cache.entry_path(source.path, EXTRACTOR))
+
+
+def _embed_all(sources: Mapping[int, Source], device: str) -> dict[int, Embeddings]:
+    if not sources:
+        return {}
+    total_s = sum(progress.mapped("Reading", lambda source: source.duration_s, list(sources.values())))
+    clip, parts, done_s = _ready_clip(device, total_s), {}, 0.0
+    with progress.bar("Analyse", total_s) as report, progress.showing(False):
+
+        def report_within(at_s: float) -> None:
+            report(done_s + at_s)
+
+        for number, source in sources.items():
+            compute = partial(_embed, source, clip, report_within)
+            parts[number] = Embeddings.of(cache.cached(source.path, EXTRACTOR, compute))
+            done_s += source.duration_s
+    return parts
+
+
+def _ready_clip(device: str, footage_s: float) -> Clip:
+    clip = load_clip(device_for(device, footage_s / _SAMPLING["every_s"]))
     # An empty batch loads the model, so that a first download comes, or fails, before any long work.
-    vectors = [clip.embed_images(np.empty((0, SIDE_PX, SIDE_PX, 3), np.uint8))]
+    clip.embed_images(np.empty((0, SIDE_PX, SIDE_PX, 3), np.uint8))
+    return clip
+
+
+def _embed(
+    source: Source, clip: Clip, report: Callable[[float], object], frames: Iterable[Sample] | None = None
+) -> cache.Features:
+    vectors = [np.empty((0, WIDTH), np.float32)]
     time_s: list[float] = []
     samples = sample(source) if frames is None else (stored for stored in frames)
-    with closing(samples), progress.bar("Analyse", source.duration_s) as report:
+    with closing(samples):
         while batch := list(islice(samples, _BATCH)):
             time_s += [at_s for at_s, _ in batch]
             vectors.append(_embed_changes(clip, [picture for _, picture in batch]))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from textlapse import weights
 from textlapse.errors import InputError
-from textlapse.extract.backbones import torch_device
+from textlapse.extract.devices import required_gpu
 from textlapse.learn.networks import Network
 from textlapse.learn.settings import FORMAT_VERSION, Schedule
 
@@ -28,7 +28,8 @@ class Session:
 
     @property
     def torch_device(self) -> str:
-        return torch_device(self.device)
+        """`auto` is the CPU, on which small networks train faster. A large one settles it beforehand."""
+        return required_gpu() if self.device == "cuda" else "cpu"
 
 
 def fit(

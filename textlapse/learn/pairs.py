@@ -1,7 +1,7 @@
 """Training VDAN on pairs of a picture and a document that does or does not describe it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import cosine_embedding_loss, softplus
 
+from textlapse.extract import devices
 from textlapse.learn.fitting import Curve, Session, descend, fit
 from textlapse.learn.inputs import Pictures, Sentence
 from textlapse.learn.settings import SHARPNESS, Schedule, VdanDesign
@@ -18,6 +19,7 @@ from textlapse.learn.vdan import Output, Vdan
 BATCH = 64
 FEWEST_ITEMS = 3
 """A negative document takes the sentences of two other items."""
+_ITEM_CORE_S = 0.001
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,25 @@ def train_vdan(
     schedule: Schedule,
     session: Session,
 ) -> tuple[Vdan, Curve]:
-    """An item puts up to `captions` of its sentences into a document."""
+    """An item puts up to `captions` of its sentences into a document.
+
+    If the GPU fails, the CPU goes on from the session's checkpoint.
+    """
+    least_epochs = min(schedule.epochs, schedule.patience)
+    return devices.run_on(
+        devices.choose(session.device, len(train) * least_epochs * _ITEM_CORE_S),
+        lambda place: _train(design, train, held_out, captions, schedule, replace(session, device=place)),
+    )
+
+
+def _train(
+    design: VdanDesign,
+    train: Sequence[Item],
+    held_out: Sequence[Item],
+    captions: int,
+    schedule: Schedule,
+    session: Session,
+) -> tuple[Vdan, Curve]:
     torch.manual_seed(session.seed)
     phi = np.stack([item.pictures.phi[item.described.argmax()] for item in train])
     tokens = np.concatenate([item.sentences[0].tokens for item in train])
