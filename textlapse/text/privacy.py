@@ -6,7 +6,7 @@ plain text is a conversation if it has e-mail headers or speakers who take turns
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -23,13 +23,15 @@ class PrivateMessagesError(Exception):
 # These patterns match names as `_words` spells them.
 _FILE = re.compile(r"\b(?:messages?|chats?|conversations?|dms?|inbox|mbox|eml|sms|mms|e?mails)\b")
 _RECIPIENT = re.compile(
-    r"\b(?:recipients?|receivers?|addressee|participants?|b?cc|chats?|dms?|sms|peer|phone|contact|room|jid)\b"
+    r"recipient|receiver|addressee|participant|empfänger|destinat[aá][ir]|ontvanger"
+    r"|\b(?:b?cc|chats?|dms?|sms|peer|phone|contact|room|jid)\b"
     r"|^(?:(?:sent |message )?to(?: (?:id|name|user|address|number|e?mail)\b.*)?|(?:message|msg) ?id|messages"
     r"|direction|conversation (?:title|name|type)|(?:is )?(?:direct|private|outgoing|incoming|from me).*)$"
 )
 # Exports of posts have such fields too, but beside a sign of publication.
-_CONVERSATION = re.compile(r"\b(?:sender|conversation|thread|channel|correspondent)|^(?:from\b|address$)")
-_ENCLOSURES = re.compile(r"^(?:attachments?|subject)$")
+_CONVERSATION = re.compile(
+    r"\b(?:sender|conversation|thread|channel|correspondent)|^(?:from\b|(?:address|e ?mail)$)"
+)
 _PUBLISHED = re.compile(
     r"tweet|repost|reblog|favou?rite|\b(?:likes?|shares|upvotes|hashtags|post|comments?|video|visibility)\b"
 )
@@ -42,19 +44,22 @@ _PRIVATE_KIND = re.compile(
 _NOBODY = NO | {"", "na", "n a", "nan", "none", "null", "public", "everyone", "followers"}
 _PHONE_OR_EMAIL = re.compile(r"\+\d[\d ()-]{7,18}|[\w.+-]+@[\w-]+\.[\w.-]+")
 
-_MAIL_HEADER = re.compile(r"(?im)^[> *]*(from|to|cc|subject|sent|conversation):[ \t]")
-_NAME = r"(?P<name>(?:[^\W\d]|[+~@])[^\s:,!?>]*(?: [^\s:,!?>]+){0,4}?)"
-_DATE = r"\W{0,3}(?:(?:[^\W\d]{2,9}\W{1,2}){0,2}\d[\d./-]*\w{0,2}\W{1,3}){0,3}(?:at )?"
+_MAIL_HEADER = re.compile(r"(?im)^[> *-]*(from|to|sender|recipient|cc|subject|sent|conversation):[ \t]")
+_ADDRESS_HEADER = re.compile(rf"(?im)^(?:to|tel):.*?(?:{_PHONE_OR_EMAIL.pattern})")
+_DATE = r"\W{0,3}(?:(?:[^\W\d]{2,9}\W{1,2}){0,2}\d[\d./-]*\w{0,2}\W{1,3}){0,3}(?:[^\W\d]{2,4} )?"
 _STAMP = rf"{_DATE}\d\d?[:.]\d\d(?::\d\d)?(?:\W?[AaPp]\.? ?[Mm]\b\.?)?(?: ?(?:UTC|Z|[+-]\d\d:?\d\d)\b)?"
-_TURNS = [
-    re.compile(pattern)
-    for pattern in (
-        rf"(?:{_STAMP}[\W]{{1,5}}?)?<?{_NAME}(?::\s|>\s)",  # "10:02 - Ann: Hello", "<ann> Hello"
-        rf"{_STAMP}\W{{1,5}}?{_NAME}(?:\t|$)",  # "[10:02] Ann", with the message in the next cell or line
-        rf"{_NAME}(?:,| [\u2013\u2014-])? +(?:\w+ at )?{_STAMP}\W?$",  # "Ann, [10:02]"
-    )
-]
+_NAME = r"(?:[^\W\d]|[+~@])[^\s:,!?>]*"
+# "10:02 - Ann: Hello", "[10:02] <ann> Hello", "[Ann] [10:02] Hello"
+_TURN = re.compile(
+    rf"{_STAMP}(?:\]| -|\t| (?={_NAME}[:>] |<)) ?[^:\t]{{1,40}}(?:[:>] |\t)|\[.+\] \[{_STAMP}\]"
+)
+# "[10:02] Ann", "Ann, [10:02]" or the time alone, above the message
+_TURN_HEADER = re.compile(
+    rf"{_STAMP}\W{{1,5}}{_NAME}(?: {_NAME})?"
+    rf"|{_NAME}(?: {_NAME})?(?:,| [\u2013\u2014-])? +(?:\w+ at )?{_STAMP}\W?"
+)
 _TIME_ALONE = re.compile(rf"{_STAMP}\W?(?:\(.*\))?")
+_SPEAKER = re.compile(rf"<?({_NAME}(?: {_NAME}){{0,2}})[:>] ")
 
 
 def refuse_by_name(file_name: str) -> None:
@@ -73,13 +78,16 @@ def are_published(records: Sequence[Record]) -> list[bool]:
     parties, kinds = named(_RECIPIENT), named(_KIND)
     if not named(_PUBLISHED):
         parties += named(_CONVERSATION)
-        if enclosures := named(_ENCLOSURES):
-            raise PrivateMessagesError(f"the field {fields[enclosures[0]]!r}")
-        if any(len({str(r[name]) for r in records if r.get(name)}) > 1 for name in named(_AUTHOR)):
+        names = set(fields.values())
+        if "subject" in names or ("attachments" in names and "text" not in names):
+            raise PrivateMessagesError("its subjects or attachments")
+        authors = named(_AUTHOR) + [name for name in fields if fields[name] == "name" and "message" in names]
+        if any(len({str(r[name]) for r in records if r.get(name)}) > 1 for name in authors):
             raise PrivateMessagesError("its several authors")
     verdicts = [
         all(_words(str(record.get(name) or "")) in _NOBODY for name in parties)
         and not any(_PRIVATE_KIND.search(_words(str(record.get(name)))) for name in kinds)
+        and not any("'recipient" in str(value) for value in record.values() if isinstance(value, dict))
         for record in records
     ]
     if records and not any(verdicts):
@@ -101,32 +109,35 @@ def has_address(cells: Iterable[str]) -> bool:
 def refuse_conversation(text: str) -> None:
     """Refuse e-mail, and the log of a chat."""
     headers = {name.lower() for name in _MAIL_HEADER.findall(text)}
-    if len(headers) > 1 and headers & {"to", "from"}:
+    if (len(headers) > 1 and headers & {"to", "from", "recipient"}) or _ADDRESS_HEADER.search(text):
         raise PrivateMessagesError("its e-mail headers")
-    lines = [line.strip('" \u200e\u200f')[:120] for line in text.splitlines() if line.strip()]
-    turns = list(_turns(lines))
-    stamped = [name for name, has_time in turns if has_time]
-    # Messages may run to many lines. Without times, "Tip: ..." starts a post too, so more is asked.
-    is_log = 2 * len(stamped) >= len(lines) > 0 or (20 * len(stamped) > len(lines) and len(stamped) > 1)
-    speakers = Counter(name for name, _ in turns)
-    is_dialogue = len(speakers) > 1 and 2 * sum(n for _, n in speakers.most_common(8)) > len(lines)
-    if is_log or is_dialogue:
+    lines = [line.replace('"', "").strip(" \u200e\u200f")[:120] for line in text.splitlines() if line.strip()]
+    if _is_timed_log(lines) or _is_dialogue(lines):
         raise PrivateMessagesError("its speakers' names")
 
 
-def _turns(lines: list[str]) -> Iterator[tuple[str, bool]]:
-    """The speaker of each line that starts a turn, and whether the line has a time."""
-    for line, following in pairwise([*lines, ""]):
-        if ":" not in line and ">" not in line:
-            continue
+def _is_timed_log(lines: list[str]) -> bool:
+    """Whether most lines that start with a time name a speaker. Those of dated posts do not."""
+    stamp = re.compile(_STAMP)
+    turns = []
+    for line, below in pairwise([*lines, ""]):
+        has_message_below = bool(below) and not stamp.match(below)
         if _TIME_ALONE.fullmatch(line):
-            if re.fullmatch(_NAME, following) and len(following.split()) <= 2:
-                yield following, True
-            continue
-        turn = next(filter(None, (pattern.match(line) for pattern in _TURNS)), None)
-        # "10:02 Lovely day outside" is a post with its time.
-        if turn and (turn.re is _TURNS[0] or "\t" in turn[0] or len(turn["name"].split()) <= 2):
-            yield turn["name"], bool(re.search(r"\d[:.]\d\d", turn[0]))
+            turns.append(bool(re.fullmatch(rf"{_NAME}(?: {_NAME})?", below)))
+        elif _TURN.match(line) or (has_message_below and _TURN_HEADER.fullmatch(line)):
+            turns.append(True)
+        elif stamp.match(line):
+            turns.append(False)
+    # Messages may run to many lines, but a few posts among thousands may look like turns by chance.
+    is_enough = 50 * sum(turns) > len(lines) and (sum(turns) > 1 or any(map(_TURN.match, lines[:2])))
+    return is_enough and 2 * sum(turns) >= len(turns)
+
+
+def _is_dialogue(lines: list[str]) -> bool:
+    """Whether a few speakers' names start most lines, as in a chat that was copied without its times."""
+    speakers = Counter(match[1] for line in lines if (match := _SPEAKER.match(line))).most_common(8)
+    turns = sum(count for _, count in speakers)
+    return len(speakers) > 1 and (turns == len(lines) or (2 * turns > len(lines) and speakers[0][1] > 1))
 
 
 @lru_cache(maxsize=1024)
