@@ -12,6 +12,7 @@ from typing import Unpack
 
 from textlapse import methods, progress
 from textlapse.clock import parse_time
+from textlapse.delivery import Delivery
 from textlapse.errors import InputError
 from textlapse.export.writers import SUFFIXES, chosen_fps, shows_frames, writer
 from textlapse.extract.folders import features_folder
@@ -19,7 +20,7 @@ from textlapse.files import PathLike
 from textlapse.fingerprints import Contents
 from textlapse.job import Job
 from textlapse.keywords import Making, Planning, Rendering, audio_tracks, check_keywords
-from textlapse.outputs import Delivery, check_output, default_output, default_rendering
+from textlapse.outputs import check_output, default_output, default_rendering
 from textlapse.pace.marks import Marks
 from textlapse.pace.target import check_request
 from textlapse.planfile import check_plan, read_plan, write_plan

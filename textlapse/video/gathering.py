@@ -109,6 +109,8 @@ def _open_folder(folder: Path, videos: Sequence[Path]) -> list[_Opened]:
     if len(ordered) > 1:
         first, last = (ordered[end].relative_to(folder) for end in (0, -1))
         log.info("Using %d videos in %s, from %s to %s.", len(ordered), folder, first, last)
+    else:
+        log.info("Using the one video in %s, %s.", folder, ordered[0].relative_to(folder))
     return [opened[path] for path in ordered]
 
 
