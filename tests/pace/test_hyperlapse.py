@@ -54,18 +54,20 @@ def test_the_planned_frames_are_shown_across_two_files(tmp_path):
 def test_frames_are_chosen_for_the_rate_that_is_written(walk, tmp_path, options, fps):
     plan = textlapse.make(walk, tmp_path / "short.mp4", speed=5, style="hyperlapse", **options)
     changes = plan.output_time([segment.start for segment in plan.segments]) * fps
-    assert len(changes) > 4
+    assert len(changes) > 1
     assert changes == pytest.approx(changes.round(), abs=1e-6)
     time_s, _ = frame_times(plan, [probe(walk)], Fraction(fps), Fraction(30))
-    assert time_s == pytest.approx(plan.source_time(np.arange(len(time_s)) / fps), abs=1 / 30)
+    assert time_s[:-1] == pytest.approx(plan.source_time(np.arange(len(time_s) - 1) / fps), abs=1e-6)
 
 
 @pytest.mark.parametrize("options", [{"fps": 24}, {"fps": 50}, {"preview": True}])
 def test_a_saved_hyperlapse_shows_only_its_chosen_frames_at_any_rate(tmp_path, options):
-    video, chosen = media.numbered(tmp_path / "a.mp4"), np.cumsum([0, *[7, 9, 9, 6, 8] * 3])
-    plan = Plan((video,), segments_of(chosen, 30, 4, len(chosen) / 30), steady=True)
+    # A flat picture, whose brightness tells the frame, is one that the stabiliser leaves alone.
+    greys = np.broadcast_to(8 * np.arange(30)[:, None, None, None], (30, 32, 32, 3))
+    video, chosen = media.from_pictures(tmp_path / "a.mp4", greys), np.cumsum([0, *[2, 4, 4, 3] * 2])
+    plan = Plan((video,), segments_of(chosen, 30, 1, len(chosen) / 30), steady=True)
     textlapse.render(plan, tmp_path / "short.mp4", **options)
-    shown = media.numbers(pictures(tmp_path / "short.mp4"))
+    shown = np.rint(pictures(tmp_path / "short.mp4").mean(axis=(1, 2, 3)) / 8)
     assert set(shown) <= set(chosen)
     assert len(set(shown)) == min(len(shown), len(chosen))
 

@@ -29,10 +29,10 @@ def frame_times(
     """Each output frame's source time, and how far from it a frame may be taken to save decoding.
 
     No frame strays into what the plan cuts out, nor past halfway to the frame beside it. A plan that chose
-    its frames for `usual_fps` shows only those.
+    its frames for `usual_fps`, and does not suit `fps` as well, shows only those frames.
     """
     output_s = output_times(plan, fps)
-    if usual_fps and _chose_frames(plan, usual_fps):
+    if usual_fps and _chose_frames(plan, usual_fps) and not _chose_frames(plan, fps):
         chosen_s = output_times(plan, usual_fps)
         output_s = chosen_s[np.minimum(output_s * float(usual_fps) + 0.25, len(chosen_s) - 1).astype(int)]
     time_s = plan.source_time(output_s)
@@ -51,6 +51,6 @@ def frame_times(
 
 
 def _chose_frames(plan: Plan, fps: Fraction) -> bool:
-    """Whether the plan is a hyperlapse for this rate: one changes speed only on the frames that it chose."""
+    """Whether the plan may be a hyperlapse for this rate: that changes speed only on its frames."""
     changes = plan.output_time([segment.start for segment in plan.segments[1:]]) * float(fps)
     return plan.steady and bool(changes.size) and np.abs(changes - changes.round()).max() < _ROUNDING_FRAMES

@@ -43,7 +43,7 @@ class Excerpts:
         shown = union([*marks.keep, *_shortened(self.parts, self.length_s - target.length_s, marks.keep)])
         # What is avoided is shown only if there is nothing else.
         for barred in ([*marks.drop, *marks.avoid], marks.drop):
-            shown = _lengthened(shown, without([(0, marks.duration_s)], barred), target.length_s)
+            shown = _lengthened(shown, without(_gaps(shown, marks.duration_s), barred), target.length_s)
         shown = [part for part in shown if _width_s(part) > _ROUNDING_S]
         fixed_s = [*marks.keep, *marks.drop]
         shown = between_words(shown, self.words, marks.duration_s, FLASH_S, fixed_s, marks.avoid)
@@ -63,9 +63,13 @@ def _shortened(parts: Sequence[Span], over_s: float, keep: Sequence[Span]) -> li
     return parts
 
 
-def _lengthened(shown: list[Span], allowed: Sequence[Span], length_s: float) -> list[Span]:
+def _gaps(shown: Sequence[Span], duration_s: float) -> list[Span]:
+    edges_s = [0.0, *(edge_s for part in shown for edge_s in part), duration_s]
+    return [gap for gap in zip(edges_s[::2], edges_s[1::2], strict=True) if _width_s(gap) > 0]
+
+
+def _lengthened(shown: list[Span], gaps: Sequence[Span], length_s: float) -> list[Span]:
     """Fill the narrowest gaps beside what is shown, which adds no cut, and only then others."""
-    gaps = without(allowed, shown)
     short_s = length_s - total_s(shown)
     added, edges = [], _Edges(shown)
     for gap in sorted(gaps, key=lambda g: (0, _width_s(g)) if any(edges.touch(g)) else (1, -_width_s(g))):
