@@ -1,7 +1,6 @@
 """What a player hides is not shown: the edges that a container crops, and the colour under transparency."""
 
 import struct
-import subprocess
 
 import numpy as np
 import pytest
@@ -20,12 +19,30 @@ def framed(top, bottom, left, right):
     return [picture] * 6
 
 
-def crop_matroska(path, top, bottom, left, right, *settings):
-    edges = {"top": top, "bottom": bottom, "left": left, "right": right}
-    settings = [*(f"pixel-crop-{edge}={pixels}" for edge, pixels in edges.items()), *settings]
-    words = [word for setting in settings for word in ("--set", setting)]
-    subprocess.run(["mkvpropedit", "-q", path, "--edit", "track:v1", *words], check=True)
+def cropped_matroska(path, edges, arguments="", display=()):
+    """A live stream has no index to upset when its track gains the elements for a crop and a display size."""
+    data = media.from_pictures(path, framed(*edges), f"{arguments} -live 1 -write_crc32 0").read_bytes()
+    names = (b"\x54\xbb", b"\x54\xaa", b"\x54\xcc", b"\x54\xdd", b"\x54\xb0", b"\x54\xba", b"\x54\xb2")
+    added = b"".join(name + bytes([0x81, n]) for name, n in zip(names, (*edges, *display), strict=False))
+    segment, tracks, entry, video = b"\x18\x53\x80\x67", b"\x16\x54\xae\x6b", b"\xae", b"\xe0"
+    path.write_bytes(appended(data, [segment, tracks, entry, video], added))
     return path
+
+
+def appended(data, route, added):
+    """EBML elements, with more at the end of the one that the route of identifiers leads to."""
+    if not route:
+        return data + added
+    at = 0
+    while True:
+        size_at = at + 9 - data[at].bit_length()
+        width = 9 - data[size_at].bit_length()
+        start = size_at + width
+        end = start + int.from_bytes(data[size_at:start]) - (1 << 7 * width)
+        if data[at:size_at] == route[0]:
+            inner = appended(data[start:end], route[1:], added)
+            return data[:size_at] + b"\1" + len(inner).to_bytes(7) + inner + data[end:]
+        at = end
 
 
 def add_clean_aperture(path, top, bottom, left, right):
@@ -70,13 +87,11 @@ def assert_cropped(path, shape=(64, 96), corner=(4, 4)):
     ],
 )
 def test_matroskas_crop_is_applied(tmp_path, edges, arguments):
-    assert_cropped(crop_matroska(media.from_pictures(tmp_path / "a.mkv", framed(*edges), arguments), *edges))
+    assert_cropped(cropped_matroska(tmp_path / "a.mkv", edges, arguments))
 
 
 def test_matroskas_display_size_is_that_of_the_cropped_picture(tmp_path):
-    path = media.from_pictures(tmp_path / "a.mkv", framed(40, 8, 0, 0))
-    crop_matroska(path, 40, 8, 0, 0, "display-unit=0", "display-width=192", "display-height=64")
-    assert_cropped(path, (64, 192))
+    assert_cropped(cropped_matroska(tmp_path / "a.mkv", (40, 8, 0, 0), display=(192, 64, 0)), (64, 192))
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from opentimelineio.opentime import RationalTime
 
 from tests import media
 from textlapse.video import probe
@@ -28,8 +27,9 @@ def test_timecode_is_read_from_each_container(tmp_path, name, fps, label, expect
 
 @pytest.mark.parametrize("fps", [Fraction(30000, 1001), Fraction(60000, 1001)])
 def test_drop_frame_counting_agrees_with_opentimelineio(fps):
+    opentime = pytest.importorskip("opentimelineio.opentime")
     for frame in np.random.default_rng(0).integers(0, 2_500_000, 500).tolist():
-        label = RationalTime(frame, float(fps)).to_timecode(float(fps), True)
+        label = opentime.RationalTime(frame, float(fps)).to_timecode(float(fps), True)
         assert parse_timecode(label, fps) == Timecode(frame, True)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import av
 from av.container import InputContainer
@@ -59,7 +59,7 @@ def open_input(path: Path) -> Iterator[InputContainer]:
 def _open(path: Path, **options: str) -> InputContainer:
     options |= {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
     # An absolute path is never taken for a protocol, whatever colons it holds.
-    return av.open(str(path.absolute()), "r", container_options=options, **_LENIENT)
+    return cast(InputContainer, av.open(str(path.absolute()), "r", container_options=options, **_LENIENT))
 
 
 def _was_reached(stream: av.VideoStream) -> bool:

@@ -144,7 +144,7 @@ def _stores_show_times(container: InputContainer) -> bool:
 
 
 def _has(container: InputContainer, flag: Flags) -> bool:
-    return bool(container.format.flags & cast(int, flag.value))
+    return bool(container.format.flags & int(flag.value))
 
 
 def _claimed_rate(stream: av.VideoStream) -> Fraction:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Generator, Sequence
 from itertools import zip_longest
 from numbers import Integral
-from typing import Literal, TypeAlias, cast
+from typing import Any, Literal, TypeAlias, cast
 
 import av
 import numpy as np
@@ -169,7 +169,7 @@ def chosen_tracks(source: Source, choice: AudioTracks) -> tuple[SoundTrack, ...]
         return tracks
     if choice is None:
         return (next((track for track in tracks if track.default), tracks[0]),)
-    numbers = list(choice) if isinstance(choice, Sequence) else [choice]
+    numbers: list[Any] = list(choice) if isinstance(choice, Sequence) else [choice]
     if not numbers or not all(isinstance(number, Integral) for number in numbers):
         raise InputError(f'{choice!r} is no choice of audio track: give a number, several, or "all".')
     for number in numbers:
