@@ -36,8 +36,6 @@ def card(monkeypatch):
             return clip.load_clip("cpu").embed_images(images)
 
     card = Card()
-    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
-    monkeypatch.setattr(devices, "_has_driver", lambda: True)
     monkeypatch.setattr(devices, "has_gpu", lambda: True)
     monkeypatch.setattr(devices, "_gpu_failed", threading.Event())
     monkeypatch.setattr(clip, "_on_gpu", lambda: card)
@@ -81,6 +79,11 @@ print("torch" in sys.modules, clip.device_for("auto", 600), clip.device_for("aut
     assert done.stdout.split() == ["False", "cpu", devices.GPU_FIRST]
 
 
-def test_a_worker_whose_card_is_hidden_does_not_look_for_it(card, monkeypatch):
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    assert devices.choose("auto", 1e9) == "cpu"
+def test_a_worker_whose_card_is_hidden_does_not_wait_for_torch(python):
+    code = """
+import sys
+from textlapse.extract import devices
+devices._has_driver = lambda: True
+print(devices.run_on(devices.GPU_FIRST, str), "torch" in sys.modules)
+"""
+    assert python(code, CUDA_VISIBLE_DEVICES="").stdout == "cpu False\n"

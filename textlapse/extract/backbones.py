@@ -29,9 +29,9 @@ EXTRACTORS = {
 }
 # X-CLIP reads this many pictures as one clip, and they all get its vector.
 _GROUP = 8
-_PICTURE_CORE_S = 0.05
+_PICTURE_CORE_S = 0.09
 # Enough to tell whether a video is long enough for the GPU.
-_LOOKED_AHEAD = 800
+_LOOKED_AHEAD = 512
 _IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
 _IMAGENET_DEVIATION = np.array([0.229, 0.224, 0.225], np.float32)
 

@@ -14,7 +14,7 @@ from textlapse.extract.clip import Vectors, load_clip
 _BERT = "google-bert/bert-base-uncased"
 _MOST_WORDS = 20
 _BATCH = 32
-_SENTENCE_CORE_S = 0.03
+_SENTENCE_CORE_S = 0.02
 
 
 def words(sentence: str) -> list[str]:

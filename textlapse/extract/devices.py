@@ -26,11 +26,12 @@ _gpu_failed = threading.Event()
 def choose(device: str, core_s: float, start_s: float = CUDA_START_S) -> str:
     """Settle `auto` for work that would take one core `core_s`, if the GPU needs `start_s` to get ready.
 
-    It goes by the size of the work and not by a clock, so that a rerun chooses the same.
+    It goes by the size of the work and not by a clock, so that a rerun chooses the same, and not by this
+    machine's cards, since another may do the work.
     """
     if device != "auto":
         return device
-    return GPU_FIRST if core_s > start_s * thread_count() and _may_have_gpu() else "cpu"
+    return GPU_FIRST if core_s > start_s * thread_count() else "cpu"
 
 
 def run_on(device: str, work: Callable[[str], T]) -> T:
@@ -58,16 +59,12 @@ def required_gpu() -> str:
 
 def has_gpu() -> bool:
     """It may still be too old for torch's kernels, or full."""
-    if not _may_have_gpu():
+    # Torch takes seconds to import.
+    if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1") or not _has_driver():
         return False
     import torch
 
     return torch.cuda.is_available()
-
-
-def _may_have_gpu() -> bool:
-    """Without importing torch."""
-    return os.environ.get("CUDA_VISIBLE_DEVICES") not in ("", "-1") and _has_driver()
 
 
 @cache
