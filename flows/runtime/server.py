@@ -1,21 +1,24 @@
 """The Prefect server that a flow reports to: the user's own, the one of `make ui`, or a private one."""
 
-import asyncio
 import os
+import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPException
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from textlapse.errors import InputError
+from textlapse.errors import InputError, TextlapseError
 from textlapse.files import atomic
 
 _LOOPBACK = "127.0.0.1"
+_DATABASE = "PREFECT_SERVER_DATABASE_CONNECTION_URL"
 
 
 def _home() -> Path:
@@ -83,14 +86,18 @@ def private_server() -> Iterator[int]:
 
     The port listens from the start, so the flow's first request waits in its queue.
     """
+    if sys.platform == "win32":
+        raise InputError("Batches and the pipeline run on Linux and macOS. On Windows, run them in WSL.")
     with TemporaryDirectory(prefix="textlapse-") as scratch, socket.create_server((_LOOPBACK, 0)) as listener:
+        database = Path(scratch, "prefect.db")
         settings = {
-            "PREFECT_SERVER_DATABASE_CONNECTION_URL": f"sqlite+aiosqlite:///{scratch}/prefect.db",
+            _DATABASE: _database_url(database),
             "PREFECT_SERVER_DATABASE_MIGRATE_ON_START": "false",
             "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
             "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
             "PREFECT_UI_ENABLED": "false",
         }
+        shutil.copyfile(_empty_database(), database)
         with subprocess.Popen(
             [sys.executable, "-m", __name__, str(listener.fileno())],
             cwd=Path(__file__).parents[2],
@@ -104,27 +111,41 @@ def private_server() -> Iterator[int]:
             yield port
 
 
-async def _create_tables() -> None:
-    """Straight from Prefect's models. Its migrations would take seconds to arrive at the same."""
-    from prefect.server.database import provide_database_interface
-    from sqlalchemy.schema import CreateIndex, CreateTable
+def _empty_database() -> Path:
+    """Prefect's migrations take longer than all the rest of a server's start, so their result is kept."""
+    empty = _home() / f"empty-{version('prefect')}.db"
+    if not empty.exists():
+        with TemporaryDirectory(prefix="textlapse-") as scratch, atomic(empty) as partial:
+            migrated = Path(scratch, "prefect.db")
+            done = subprocess.run(
+                [sys.executable, "-m", "prefect", "server", "database", "upgrade", "--yes"],
+                env=os.environ | {_DATABASE: _database_url(migrated)},
+                capture_output=True,
+                errors="replace",
+            )
+            if done.returncode:
+                cause = (done.stdout + done.stderr).strip().rpartition("\n")[2]
+                raise TextlapseError(f"Prefect cannot make its database ({cause}). Run `make setup` again.")
+            # Part of it may still lie in SQLite's log.
+            with closing(sqlite3.connect(migrated)) as source, closing(sqlite3.connect(partial)) as copy:
+                source.backup(copy)
+    return empty
 
-    database = provide_database_interface()
-    engine = await database.engine()
-    async with engine.begin() as connection:
-        for table in database.Base.metadata.tables.values():
-            await connection.execute(CreateTable(table))
-            # The models name some indexes twice, which `create_all` refuses.
-            for index in table.indexes:
-                await connection.execute(CreateIndex(index, if_not_exists=True))
-    await engine.dispose()
+
+def _database_url(path: Path) -> str:
+    return f"sqlite+aiosqlite:///{path}"
 
 
 def _serve(listener: socket.socket, *, private: bool) -> None:
+    os.environ["PREFECT_SERVER_CORS_ALLOWED_ORIGINS"] = f"http://{_LOOPBACK}:{listener.getsockname()[1]}"
+    # The UI then asks the address that it was loaded from, be that localhost or the end of a tunnel.
+    os.environ["PREFECT_SERVER_UI_API_URL"] = "/api"
     import uvicorn
     from prefect.server.api.server import create_app
 
-    app = create_app(ephemeral=private, webserver_only=private, final=True)
+    from flows.runtime.origin import own_origin_only
+
+    app = own_origin_only(create_app(ephemeral=private, webserver_only=private, final=True))
     # Clients give up an idle connection first, and so never send into one that is being closed.
     uvicorn.Server(uvicorn.Config(app, log_level="error", timeout_keep_alive=120)).run(sockets=[listener])
 
@@ -136,5 +157,4 @@ def _end_with_parent() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    asyncio.run(_create_tables())
     _serve(socket.socket(fileno=int(sys.argv[1])), private=True)
