@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -9,16 +10,17 @@ from contextvars import ContextVar
 from dataclasses import astuple, dataclass
 from importlib.metadata import version
 from logging.handlers import BufferingHandler
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import textlapse
 from textlapse.errors import InputError
 from textlapse.extract.cache import content_digest
 from textlapse.extract.folders import digest_of_json
-from textlapse.extract.subtitles import files_beside
+from textlapse.extract.sidecars import files_beside
 from textlapse.files import atomic
 from textlapse.plans import Segment
+from textlapse.video.footage import is_result, videos_in
 
 _VERSION = version("textlapse")
 # Jobs may share a process, and each has threads of its own, which inherit its context.
@@ -38,6 +40,7 @@ class Outcome:
 class Job:
     name: str
     video: Path
+    """A file, or a folder that holds one recording."""
     output: Path
     options: Mapping[str, Any]
     """For `textlapse.make`. A Path among them counts by its content, so `report` is a str."""
@@ -48,6 +51,10 @@ class Job:
     def page(self) -> Path | None:
         """Where its report goes."""
         return Path(report) if isinstance(report := self.options.get("report"), str) else None
+
+    @property
+    def needs_gpu(self) -> bool:
+        return self.options.get("device") == "cuda"
 
     def done(self) -> Outcome | None:
         """The outcome of an earlier run, if its inputs and its results are unchanged."""
@@ -60,9 +67,12 @@ class Job:
     def run(self, overwrite: bool = False) -> Outcome:
         inputs = self._inputs()
         with ExitStack() as claims, _warnings() as records:
-            for path in filter(None, (self.output, self.page)):
+            results = [path for path in (self.output, self.page) if path]
+            for path in results:
                 claims.enter_context(_claim(path, overwrite))
-            plan = textlapse.make(self.video, self.output, overwrite=True, **self.options)
+            # What is there has been claimed. What appears from now on is someone else's.
+            replacing = overwrite or any(path.exists() for path in results)
+            plan = textlapse.make(self.video, self.output, overwrite=replacing, **self.options)
         warnings = list(dict.fromkeys(record.getMessage() for record in records))
         outcome = Outcome(plan.length_s, len(plan.steps), sum(step.found for step in plan.steps), warnings)
         segments = [astuple(segment) for segment in plan.segments]
@@ -76,10 +86,14 @@ class Job:
         return [Segment(*segment) for segment in json.loads(receipt_of(self.output).read_text())["segments"]]
 
     def _inputs(self) -> str:
-        beside = files_beside(self.video) if self.options.get("subtitles", True) else []
-        given = {"video": self.video, "code": self.code, **self.options} | {
-            path.name: path for path in beside
-        }
+        named = {"video": self.video}
+        if self.video.is_dir():
+            footage = (path for path in videos_in(self.video) if not is_result(path))
+            named = {f"video/{path.relative_to(self.video).as_posix()}": path for path in footage}
+        given = {**named, "code": self.code, **self.options}
+        if self.options.get("subtitles", True):
+            for name, beside in zip(named, files_beside([*named.values()]), strict=True):
+                given |= {str(PurePosixPath(name).with_name(path.name)): path for path in beside}
         return digest_of_json({name: _by_content(value) for name, value in given.items()})
 
     def _results(self) -> dict[str, str | None]:
@@ -87,7 +101,14 @@ class Job:
 
 
 def receipt_of(output: Path) -> Path:
-    return output.parent / ".receipts" / output.name
+    """One that still bears its result's own name, and so passes for a video, is renamed."""
+    receipt = output.parent / ".receipts" / f"{output.name}.json"
+    unmarked = receipt.with_suffix("")
+    try:
+        unmarked.replace(receipt)
+    except OSError:
+        return unmarked if os.path.exists(unmarked) else receipt  # noqa: PTH110 (Path may raise)
+    return receipt
 
 
 def _write_receipt(result: Path, **record: Any) -> None:
@@ -97,7 +118,7 @@ def _write_receipt(result: Path, **record: Any) -> None:
 
 @contextmanager
 def _claim(result: Path, overwrite: bool) -> Iterator[None]:
-    """If the block writes `result`, a receipt says that a batch made it, however the block ends."""
+    """If the block writes `result`, a receipt says that a batch made it, even after an interruption."""
     if result.exists() and not overwrite and not _is_made(result):
         raise InputError(f"{result} exists, and no batch made it. Move it, or give --overwrite.")
     receipt, stamp = receipt_of(result), _stamp(result)
@@ -105,10 +126,15 @@ def _claim(result: Path, overwrite: bool) -> Iterator[None]:
     earlier = receipt.read_bytes() if receipt.exists() else None
     # An empty receipt holds the name, in case this process dies just after the result is in place.
     receipt.write_bytes(b"")
+    is_refused = False
     try:
         yield
+    except InputError:
+        # The cause may be that another's file took the name.
+        is_refused = True
+        raise
     finally:
-        if _stamp(result) not in (stamp, None):
+        if not is_refused and _stamp(result) not in (stamp, None):
             _write_receipt(result, output=content_digest(result))
         elif earlier is None:
             receipt.unlink()

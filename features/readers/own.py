@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from features.readers.dataset import VIDEO_SUFFIXES, Dataset, Row
-from features.readers.sheets import at_line, read_csv
+from features.readers.sheets import at_line, may_be_misread, read_csv
 from textlapse.clock import format_time, parse_time
 from textlapse.errors import InputError
 from textlapse.text.cells import plain_number
@@ -35,12 +35,14 @@ def own(data: Dataset) -> None:
         aliases = _aliases(videos)
         sheet = read_csv(labels, _COLUMNS)
         mark = sheet.decimal_mark(_NUMBERS)
+        times = [row.get(column, "") for row in sheet.rows.values() for column in ("start", "end")]
+        has_seconds = any(re.fullmatch(r"\d+:\d\d:(?!00$).+", time) for time in times)
         for line, row in sheet.rows.items():
             with at_line(labels, line):
                 row.update({name: plain_number(row[name], mark) for name in _NUMBERS if name in row})
                 span = _span(row)
                 name = row["video"] if row["video"] in videos else _identify(row["video"], aliases)
-                _check_hours(row["end"], videos.get(name))
+                _check_hours(row["end"], videos.get(name), has_seconds)
                 split = row.get("split", "").lower()
                 if split and splits.get(name, "") not in ("", split):
                     raise InputError(f"{name} is in two splits. Give each video one.")
@@ -68,9 +70,14 @@ def _span(row: dict[str, str]) -> Row:
     return span | {column: " ".join(words) or None for column, words in texts.items()}
 
 
-def _check_hours(end: str, video: Path | None) -> None:
-    """A spreadsheet takes 1:30 for an hour and a half, and saves it as 01:30:00."""
-    if not video or not re.fullmatch(r"\d+:\d\d:00", end):
+def _check_hours(end: str, video: Path | None, has_seconds: bool) -> None:
+    """A time that may have been misread is believed if others in the file show seconds, and it fits."""
+    if not may_be_misread(end):
+        return
+    advice = f"A spreadsheet takes {end[:-3]} for hours and minutes: write the times in seconds."
+    if not has_seconds:
+        raise InputError(f"{end} is ambiguous. {advice}")
+    if not video:
         return
     try:
         duration_s = probe(video).duration_s
@@ -78,10 +85,7 @@ def _check_hours(end: str, video: Path | None) -> None:
         return  # The frames stage lists it, with the cause.
     # A span may be rounded up to the next minute.
     if parse_time(end) >= duration_s + 60:
-        raise InputError(
-            f"{end} is past the video's end, at {format_time(duration_s)}. "
-            f"A spreadsheet takes {end[:-3]} for hours and minutes: write the times in seconds."
-        )
+        raise InputError(f"{end} is past the video's end, at {format_time(duration_s)}. {advice}")
 
 
 def _rating(text: str) -> float:

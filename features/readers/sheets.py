@@ -25,6 +25,11 @@ class Sheet:
         return decimal_mark(numbers, self.delimiter)
 
 
+def may_be_misread(time: str) -> bool:
+    """A spreadsheet takes 1:30 for an hour and a half, and saves it as 01:30:00."""
+    return bool(re.fullmatch(r"(?!0+:00:)\d+:\d\d:00(?:[.,]0+)?(?:\s*[AP]M)?", time, re.IGNORECASE))
+
+
 def read_csv(path: Path, columns: Collection[str]) -> Sheet:
     """The header is known by `columns`."""
     try:

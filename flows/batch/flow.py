@@ -1,5 +1,6 @@
 """The batch flow, and its summary."""
 
+import csv
 from pathlib import Path
 
 import pandas as pd
@@ -19,6 +20,9 @@ from textlapse.terminal import printable
 
 SUMMARY = "batch-summary.csv"
 _ROWS_SHOWN = 200
+# A spreadsheet runs a cell that starts like a formula. One that expects another separator than the comma
+# overlooks the quotes, and starts a cell after each of its own.
+_BEFORE_FORMULA = r"""((?:^|[,;|\t])[\s"]*)([=+\-@])"""
 
 
 @flow
@@ -32,8 +36,7 @@ def batch(source: Path, folder: Path, shared: Options, overwrite: bool) -> int:
     earlier = [job.done() for job in jobs]
     missing = [job for job, outcome in zip(jobs, earlier, strict=True) if not outcome]
     limit_workers(len(missing))
-    gpu = any(job.options.get("device") != "cpu" for job in missing)
-    results = iter(attempt_all(shorten, missing, overwrite, gpu=gpu))
+    results = iter(attempt_all(shorten, missing, overwrite, gpu=any(job.needs_gpu for job in missing)))
     rows = [
         _row(job, folder, "kept" if outcome else "made", outcome or next(results))
         for job, outcome in zip(jobs, earlier, strict=True)
@@ -63,8 +66,9 @@ def _summarise(rows: list[dict[str, str]], folder: Path) -> None:
         .map(printable)
     )
     with atomic(folder / SUMMARY) as partial:
-        # A spreadsheet would run a cell that starts like a formula, and needs the mark to read UTF-8.
-        table.replace(r"^([=+\-@])", r"'\1", regex=True).to_csv(partial, index=False, encoding="utf-8-sig")
+        inert = table.replace(_BEFORE_FORMULA, r"\1'\2", regex=True)
+        # A spreadsheet needs the mark to read UTF-8.
+        inert.to_csv(partial, index=False, encoding="utf-8-sig", quoting=csv.QUOTE_ALL)
     failed = table[table.status == "failed"]
     show_table("Batch", pd.concat([failed, table.drop(failed.index)]).head(_ROWS_SHOWN))
     if len(table) <= _ROWS_SHOWN:

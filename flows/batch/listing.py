@@ -11,15 +11,23 @@ from pathlib import Path
 
 from features.jobs import receipt_of
 from features.readers.dataset import VIDEO_SUFFIXES, walk
-from features.readers.sheets import read_csv
+from features.readers.sheets import may_be_misread, read_csv
 from flows.batch.job import BatchJob
 from flows.batch.options import ALTERNATIVES, COLUMNS, NUMBERS, Options, value_of
 from textlapse.errors import InputError
 from textlapse.export.writers import SUFFIXES
+from textlapse.outputs import default_output
+from textlapse.video.footage import is_result
 
 _COLUMNS = ("video", "output", *COLUMNS)
 # Any other column is refused, since a misspelt one would change the results unseen.
 _NOTES = re.compile(r"(?:note|comment|remark).*")
+# The label of a row of sums, as spreadsheets write it in several languages.
+_TOTAL = re.compile(
+    r"(?:grand |sub-? ?)?(?:tota(?:ls?|le|al|lt)(?: g[eé]n[eé]ral| geral)?|sum(?:me|ma|a)?|som(?:me|a|ma)?"
+    r"|gesamt\w*|ergebnis|razem|итого|合[計计]|[总総][计計]|集計)\W*",
+    re.IGNORECASE,
+)
 # An output that ends in one of these is written so, or refused. Other endings, as of "day 1.5", are names.
 _FORMATS = {*SUFFIXES, *VIDEO_SUFFIXES, *(suffix for suffix in MimeTypes().types_map[True] if suffix[3:])}
 _TEXTS = next(group for group in ALTERNATIVES if "text" in group)
@@ -84,8 +92,7 @@ def _inherited(shared: Options, own: Options) -> Options:
 
 def _in_folder(folder: Path, wants_text: bool) -> Iterator[_Request]:
     for video in walk(folder):
-        # What has a receipt is the result of a batch.
-        if video.suffix.lower() in VIDEO_SUFFIXES and not receipt_of(video).exists():
+        if video.suffix.lower() in VIDEO_SUFFIXES and not (receipt_of(video).exists() or is_result(video)):
             beside = [video.with_suffix(suffix) for suffix in (".txt", ".md", ".TXT") if wants_text]
             text_file = next(filter(Path.is_file, beside), None)
             yield _Request(
@@ -102,6 +109,8 @@ def _in_csv(path: Path) -> Iterator[_Request]:
             raise InputError(
                 f"{path} has a column {column!r}. The columns are {', '.join(_COLUMNS)}, and notes."
             )
+        if _is_total(row, path.parent):
+            continue
         if "video" not in given:
             raise InputError(f"{path}, line {line}: there is no video. Name one in the column `video`.")
         name = given.pop("video")
@@ -111,11 +120,27 @@ def _in_csv(path: Path) -> Iterator[_Request]:
         if not name.isascii() and not os.path.exists(request.video):  # noqa: PTH110 (Path may raise)
             request.fault = "There is no such file. If its name is garbled here, save the list as CSV UTF-8."
         try:
+            _check_length(given.get("length", ""))
             options = {COLUMNS[column].dest: value_of(column, cell, mark) for column, cell in given.items()}
             request.options = _located(options, path.parent)
         except InputError as fault:
             request.fault = str(fault)
         yield request
+
+
+def _is_total(row: dict[str, str], base: Path) -> bool:
+    if name := row.get("video"):
+        return bool(_TOTAL.fullmatch(name)) and not (base / name).exists()
+    return any(map(_TOTAL.fullmatch, row.values()))
+
+
+def _check_length(cell: str) -> None:
+    if may_be_misread(cell):
+        first, second = map(int, cell.split(":")[:2])
+        raise InputError(
+            f"The length {cell} is ambiguous, since a spreadsheet saves {first}:{second:02} that way. "
+            f"Write {first}m{second}s or {first}h{second}m."
+        )
 
 
 def _located(options: Options, base: Path) -> Options:
@@ -156,7 +181,8 @@ class _Places:
         below = Path(request.name.replace("\\", "/")).parent
         is_elsewhere = below.is_absolute() or {"..", "~"} & set(below.parts)
         place = self._folder if is_elsewhere else self._folder / below
-        names = (f"{request.video.stem}-short{f'-{n}' if n > 1 else ''}.mp4" for n in count(1))
+        stem = default_output([request.video], ending="").name
+        names = (f"{stem}short{f'-{n}' if n > 1 else ''}.mp4" for n in count(1))
         output = next(place / name for name in names if self._identity(place / name) not in self._taken)
         self._taken.add(self._identity(output))
         return output

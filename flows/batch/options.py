@@ -10,6 +10,7 @@ from textlapse.cli.options import parser
 from textlapse.clock import parse_time
 from textlapse.errors import InputError
 from textlapse.text.cells import NO, YES, plain_number
+from textlapse.tracks import parse_tracks
 
 Options = dict[str, Any]
 
@@ -26,7 +27,8 @@ ALTERNATIVES = [[action.dest for action in g._group_actions] for g in _MAKE._mut
 # A switch that turns something off has two names: `subtitles` and `no_subtitles`.
 COLUMNS = ARGUMENTS | {a.option_strings[-1][2:].replace("-", "_"): a for a in ARGUMENTS.values()}
 _STRETCHES = ("keep", "drop")
-NUMBERS = ["length", *_STRETCHES, *(name for name, a in ARGUMENTS.items() if a.type not in (None, Path))]
+_NOT_NUMBERS = (None, Path, parse_tracks)
+NUMBERS = ["length", *_STRETCHES, *(name for name, a in ARGUMENTS.items() if a.type not in _NOT_NUMBERS)]
 _DASH = "[-\N{EN DASH}\N{EM DASH}]"
 
 

@@ -193,6 +193,8 @@ def test_own_labels_find_a_name_as_macos_stores_it(corpus_of):
         ("labels.csv", "video,start (ms),end (ms)\na.mp4,1000,2000\n", "there is no start"),
         ("labels.csv", "video,start,end,end\na.mp4,1,2,3\n", "two columns named end"),
         ("labels.csv", "video,start,end\na.mp4,00:01:00,00:03:00\n", "takes 00:03 for hours and minutes"),
+        ("labels.csv", "video,start,end\nabsent.mp4,00:10:00,00:20:00\n", "00:20:00 is ambiguous"),
+        ("labels.csv", "video,start,end\na.mp4,00:00:01,00:03:00\n", "past the video's end"),
     ],
 )
 def test_own_labels_that_would_be_misread_are_refused(corpus_of, tmp_path, name, content, message):
