@@ -36,7 +36,8 @@ def evaluate(settings: Evaluate, device: str, seed: int) -> None:
         module = suite(name)
         cases = list(module.cases(run, options))
         say(f"evaluate: {name}: {len(cases)} cases")
-        rows = pd.DataFrame([row for rows in fan_out(measure, cases, name, run, options) for row in rows])
+        measured = fan_out(measure, cases, name, run, options, gpu=device == "cuda")
+        rows = pd.DataFrame([row for rows in measured for row in rows])
         if rows.empty:
             continue
         rows = rows[[*KEYS, *rows.columns.difference(KEYS)]]

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 from prefect import flow
 
 from features import frames
@@ -14,6 +15,7 @@ from flows.runtime.fanout import fan_out
 from flows.runtime.monitor import say
 from tasks.features import extract
 from textlapse.extract import cache
+from textlapse.extract.clip import device_for
 
 _INDEX = pa.schema(dict.fromkeys(["video", "extractor", "file"], pa.string()))
 
@@ -32,7 +34,10 @@ def features(settings: Features, device: str) -> None:
         videos = {video: video.entry(module.EXTRACTOR) for video in decoded if module.wanted(video)}
         entries = {entry: video for video, entry in videos.items()}
         missing = [video for entry, video in entries.items() if cache.read(folder / entry) is None]
-        fan_out(extract, missing, name, store, device, gpu=device != "cpu")
+        # A worker starts its card once for all its videos, so it is their sum that must repay it.
+        stored = (folder.parent / video.entry(frames.EXTRACTOR) for video in missing)
+        chosen = device_for(device, sum(pq.read_metadata(path).num_rows for path in stored))
+        fan_out(extract, missing, name, store, chosen, gpu=device == "cuda")
         index += [
             {"video": video.name, "extractor": name, "file": str(file)} for video, file in videos.items()
         ]

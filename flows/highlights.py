@@ -28,7 +28,7 @@ def highlights(settings: Highlights, device: str, seed: int) -> None:
         say(f"highlights: wrote {target.relative_to(store.root)}, for --weights")
 
     trials = [Trial(fold, family) for family in FAMILIES for fold in folds(videos, settings.folds)]
-    outcomes = fan_out(try_out, trials, store, settings, device, seed)
+    outcomes = fan_out(try_out, trials, store, settings, device, seed, gpu=device == "cuda")
     curves = []
     for trial, outcome in zip(trials, outcomes, strict=True):
         if outcome.facts:

@@ -29,7 +29,7 @@ def report(settings: Report, device: str) -> None:
     for job in missing:
         share_with_command(job.name, store)
     limit_workers(len(missing))
-    fan_out(shorten, missing, True)
+    fan_out(shorten, missing, True, gpu=any(job.needs_gpu for job in missing))
 
     page = Page(store, jobs)
     write_report(page)

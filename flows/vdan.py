@@ -23,7 +23,8 @@ def vdan(settings: scorers.Vdan, device: str, seed: int) -> None:
     texts = {
         page.file(store): page for page in pages((run.design for run in settings.runs.values()), sentences)
     }
-    fan_out(embed_texts, [page for file, page in texts.items() if cache.read(file) is None], store, device)
+    missing = [page for file, page in texts.items() if cache.read(file) is None]
+    fan_out(embed_texts, missing, store, device, gpu=device == "cuda")
     train_runs(
         "vdan", [*settings.runs, POSITION], scorers.train, settings, store, Session(seed, device), texts
     )

@@ -7,6 +7,7 @@ import socket
 import subprocess
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
+from itertools import zip_longest
 from typing import Any, cast
 from urllib.parse import urlsplit
 
@@ -30,6 +31,8 @@ GPU = "GPU"
 _FLUSH_S = 30
 _HOST = socket.gethostname()
 _WORKER_BYTES = 2 << 30
+# What a worker needs of a card, for CUDA and its models. It then needs twice as much of the machine's too.
+_CARD_MIB = 2048
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 # The scheduler and each worker serve HTTP even with no dashboard, by default on every interface.
 _LOOPBACK = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
@@ -102,16 +105,24 @@ def limit_workers(tasks: int) -> None:
         sizing["workers"] = max(min(sizing["workers"], tasks), 1)
 
 
+def keep_to_cards() -> None:
+    """Before tasks that all need a card: only the local workers that get one start, with all the cores."""
+    if current_runner().cluster_kwargs and (places := _places()):
+        limit_workers(len(places))
+
+
 def local_cluster(workers: int, cards: list[str] | None = None) -> SpecCluster:
-    """Worker processes that run one task at a time and share out the cores and the cards."""
+    """Worker processes that run one task at a time and share out the cores. `cards` go to the first."""
     threads = str(max(CPU_COUNT // workers, 1))
     # This also drops Dask's MALLOC_TRIM_THRESHOLD_, under which every frame and tensor is paged in anew.
     dask.config.set({"distributed.nanny.pre-spawn-environ": dict.fromkeys(_THREAD_VARIABLES, threads)})
+    # Any web page could ask for these pages, which name the tasks and hold the logs.
+    dask.config.set({"distributed.scheduler.http.routes": [], "distributed.worker.http.routes": []})
     before = dict(os.environ)
     try:
         return SpecCluster(
             scheduler={"cls": Scheduler, "options": {**_LOOPBACK, "port": 0}},
-            workers=_worker_specs(workers, _cards() if cards is None else cards),
+            workers=_worker_specs(workers, _places() if cards is None else cards),
             silence_logs=logging.CRITICAL,
         )
     finally:
@@ -139,13 +150,24 @@ def _worker_specs(workers: int, cards: list[str]) -> dict[str, dict[str, Any]]:
     }
 
 
-def _cards() -> list[str]:
-    """Asks the driver's tool, since importing torch to find out would cost every stage seconds."""
+def _places() -> list[str]:
+    """A card for each worker that there is memory for. The cards take turns, and each has at least one."""
+    rooms = ([card] * max(free_mib // _CARD_MIB, 1) for card, free_mib in _cards().items())
+    places = [card for turn in zip_longest(*rooms) for card in turn if card]
+    return places[: max(MEMORY_LIMIT // (2 * _WORKER_BYTES), 1)]
+
+
+def _cards() -> dict[str, int]:
+    """The free MiB of each. Asks the driver's tool, since importing torch would cost every stage seconds."""
     if not shutil.which("nvidia-smi"):
-        return []
-    query = ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]
+        return {}
+    query = ["nvidia-smi", "--query-gpu=uuid,memory.free", "--format=csv,noheader,nounits"]
     listed = subprocess.run(query, capture_output=True, text=True, check=False)
     if listed.returncode:
-        return []
-    visible = os.environ.get("CUDA_VISIBLE_DEVICES", ",".join(listed.stdout.split()))
-    return [card for card in visible.split(",") if card not in ("", "-1")]
+        return {}
+    rows = [line.partition(",")[::2] for line in listed.stdout.splitlines()]
+    free = {uuid: int(mib) if mib.strip().isdecimal() else 0 for uuid, mib in rows}
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES", ",".join(free))
+    # CUDA may number the cards in another order, so one that is named by number counts as the fullest.
+    least = min(free.values(), default=0)
+    return {card: free.get(card, least) for card in visible.split(",") if card not in ("", "-1")}

@@ -12,7 +12,7 @@ from distributed import KilledWorker
 from prefect import Task
 from prefect_dask.task_runners import PrefectDaskFuture
 
-from flows.runtime.cluster import GPU, borrowing, current_client
+from flows.runtime.cluster import GPU, borrowing, current_client, keep_to_cards
 from tasks.base import together
 from textlapse.errors import InputError
 from textlapse.progress import bar
@@ -31,7 +31,8 @@ _PARCEL_ITEMS = 64
 def fan_out(task: Task[..., Result], items: Sequence[Any], *shared: Any, gpu: bool = False) -> list[Result]:
     """`task(item, *shared)` for each item, in the items' order. The first fault ends it.
 
-    With `gpu`, tasks go to the workers that have a card, if there are any.
+    With `gpu`, tasks go only to the workers that have a card, if there are any. That is for `device: cuda`:
+    under `auto` every worker takes tasks, and uses a card if it has one.
     """
     results = {}
     for index, result in _Dispatch(task, items, shared, gpu).outcomes():
@@ -83,6 +84,8 @@ class _Dispatch:
         """Each item's index with its result or its fault, as they finish."""
         if not self._items:
             return
+        if self._wants_gpu:
+            keep_to_cards()
         done = 0
         with borrowing(), bar(self._task.name, len(self._items)) as report:
             self._recount()

@@ -26,7 +26,9 @@ def train_runs(
 ) -> None:
     """Checkpoints stay until every run has ended, so a stage that is cut short repeats no epoch."""
     store.folder(stage).mkdir(parents=True, exist_ok=True)
-    ended = fan_out(train, [*map(Run, names)], trainer, settings, store, session, gpu=session.device != "cpu")
+    ended = fan_out(
+        train, [*map(Run, names)], trainer, settings, store, session, gpu=session.device == "cuda"
+    )
     outcomes = dict(zip(names, ended, strict=True))
     done = [name for name in names if outcomes[name].curves]
     store.prune(stage, [*keep, *(weights_file(store, stage, name) for name in done)])

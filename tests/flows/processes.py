@@ -1,6 +1,7 @@
 """Running the pipeline's commands as a user does."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -50,6 +51,34 @@ def eventually(condition, within_s=120):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
     return result
+
+
+def kill_at_work(client, worker):
+    """Kill a Dask worker's process while it holds tasks, and name them with its address."""
+    [address] = [address for address, pid in client.run(os.getpid).items() if pid == worker.pid]
+
+    def held():
+        # Stopped, it can finish nothing between the look and the kill. The pause lets what it sent arrive.
+        worker.send_signal(signal.SIGSTOP)
+        time.sleep(0.5)
+        if not (keys := client.processing([address])[address]):
+            worker.send_signal(signal.SIGCONT)
+        return keys
+
+    keys = eventually(held)
+    worker.kill()
+    return address, set(keys)
+
+
+def redone(client, lost):
+    """Those of a killed worker's tasks that another worker then finished."""
+    address, keys = lost
+    story = client.run_on_scheduler(
+        lambda dask_scheduler: [tuple(t[:3]) for t in dask_scheduler.story(*keys)]
+    )
+    assert address not in client.nthreads()
+    steps = {key: [finish for of, _, finish in story if of == key] for key in keys}
+    return [key for key in keys if steps[key].count("processing") > 1 and "memory" in steps[key]]
 
 
 def listening(process):

@@ -16,7 +16,7 @@ import yaml
 from distributed import Client
 from playwright.sync_api import expect, sync_playwright
 
-from tests.flows.processes import CHECKOUT, eventually, listening, run, started
+from tests.flows.processes import CHECKOUT, eventually, kill_at_work, listening, redone, run, started
 from textlapse import demo
 
 pytestmark = pytest.mark.slow
@@ -130,15 +130,15 @@ def test_killing_a_worker_of_a_standing_cluster_changes_no_byte(first, clone, tm
         stack.enter_context(started(clone, "dask", "scheduler", "--port", 0, "--no-dashboard", *loopback))
         worker = ["dask", "worker", "--preload", "tasks", "--no-nanny", "--nthreads", 1, *loopback]
         victim, _ = (stack.enter_context(started(clone, *worker)) for _ in range(2))
-        with Client(scheduler_file=str(contact), set_as_default=False) as client:
-            client.wait_for_workers(2)
-            set_parameter(clone, "dask.address", client.scheduler.address)
+        client = stack.enter_context(Client(scheduler_file=str(contact), set_as_default=False))
+        client.wait_for_workers(2)
+        set_parameter(clone, "dask.address", client.scheduler.address)
         run(clone, "flows", "frames")
         with started(clone, "flows", "features") as stage:
             eventually(lambda: len(list(clone.glob("out/features/embeddings/*.parquet"))) > 4)
-            victim.kill()
-            assert not (clone / "out/features/index.parquet").exists()
+            lost = kill_at_work(client, victim)
             assert stage.wait(600) == 0
+        assert redone(client, lost)
         run(clone, "flows", "evaluate")
     for stage in ("frames", "features", "evaluate", "metrics"):
         ours, undisturbed = contents(clone / "out" / stage), contents(first.folder / "out" / stage)
