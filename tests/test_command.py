@@ -170,6 +170,7 @@ def test_the_terms_of_the_shipped_agent_are_told(capsys):
 
 
 def test_a_plan_from_posts_is_personal(folder):
+    pytest.importorskip("spacy", reason="needs the extra `posts`")
     (folder / "posts.txt").write_text("I love my cat, she is wonderful\nSuch a lovely cat today\n")
     assert run("plan long.mp4 --posts posts.txt --speed 4") == 0
     assert textlapse.read_plan("long-plan.json").personal
