@@ -1,5 +1,7 @@
 """Sets of time spans, each a half-open (start, end) in seconds, and the spans that samples stand for."""
 
+import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 import numpy as np
@@ -21,11 +23,19 @@ def union(spans: Iterable[Span]) -> list[Span]:
 
 
 def without(spans: Iterable[Span], removed: Iterable[Span]) -> list[Span]:
-    left = union(spans)
-    for low, high in removed:
-        pieces = (piece for start, end in left for piece in ((start, min(end, low)), (max(start, high), end)))
-        left = [(start, end) for start, end in pieces if end > start]
-    return left
+    """The times of `spans` that are in none of `removed`."""
+    edges = [
+        -math.inf,
+        *(edge for start, end in union(removed) if end > start for edge in (start, end)),
+        math.inf,
+    ]
+    gap_starts, gap_ends = edges[::2], edges[1::2]
+    return [
+        (max(start, gap_starts[gap]), min(end, gap_ends[gap]))
+        for start, end in union(spans)
+        if end > start
+        for gap in range(bisect_right(gap_ends, start), bisect_left(gap_starts, end))
+    ]
 
 
 def total_s(spans: Iterable[Span]) -> float:

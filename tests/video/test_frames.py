@@ -140,6 +140,19 @@ def test_damaged_frames_are_stood_in_for_and_counted(tmp_path, caplog):
     assert "of the 120 frames wanted would not decode" in caplog.text
 
 
+@pytest.mark.parametrize("wanted", [[10, 55], [55, 100], [10, 52, 57, 100]])
+def test_only_a_wanted_frame_stands_in_for_a_damaged_one(tmp_path, wanted):
+    path = media.numbered(tmp_path / "a.mp4", f"{X264}:bframes=0")
+    with av.open(str(path)) as container:
+        places = [packet.pos for packet in container.demux(video=0) if packet.size]
+    data = bytearray(path.read_bytes())
+    data[places[50] : places[60]] = bytes(places[60] - places[50])
+    path.write_bytes(data)
+    shown = media.numbers(read(path, np.array(wanted) / 30))
+    assert len(shown) == len(wanted)
+    assert set(shown) <= {10, 100}
+
+
 def test_new_codec_settings_count_even_if_their_keyframe_is_not_wanted(tmp_path):
     first = media.numbered(tmp_path / "a.flv", X264, seconds=1)
     second = media.numbered(tmp_path / "b.flv", f"{X264}:cabac=0 -s 256x128", seconds=2, first=30)

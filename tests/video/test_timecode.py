@@ -25,6 +25,13 @@ def test_timecode_is_read_from_each_container(tmp_path, name, fps, label, expect
     assert read_timecode(probe(video)) == expected
 
 
+def test_a_timecode_of_half_the_rate_counts_two_frames_for_each_of_its_own(tmp_path):
+    stamped = media.make(tmp_path / "30.mov", "-f lavfi -i testsrc2=s=64x48:r=30:d=1 -timecode 01:00:00:20")
+    inputs = f"-f lavfi -i testsrc2=s=64x48:r=60:d=1 -i {stamped}"
+    video = media.make(tmp_path / "60.mov", f"{inputs} -map 0:v -map 1:d -c:d copy -map_metadata -1")
+    assert read_timecode(probe(video)) == Timecode(3600 * 60 + 40)
+
+
 @pytest.mark.parametrize("fps", [Fraction(30000, 1001), Fraction(60000, 1001)])
 def test_drop_frame_counting_agrees_with_opentimelineio(fps):
     opentime = pytest.importorskip("opentimelineio.opentime")

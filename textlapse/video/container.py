@@ -26,8 +26,6 @@ _FORMATS = (
 STILLS = Disposition.attached_pic | Disposition.timed_thumbnails | Disposition.still_image
 # FFmpeg looks at the first 5 s. If the picture starts later, it gets the frames' order and shape wrong.
 _LONG_LOOK = {"analyzeduration": str(MAX_DURATION_S * 10**6), "probesize": str(256 * 2**20)}
-# Old files have tags that are not UTF-8. PyAV 18 must be told to bear with them.
-_LENIENT: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 
 
 @contextmanager
@@ -59,7 +57,7 @@ def open_input(path: Path) -> Iterator[InputContainer]:
 def _open(path: Path, **options: str) -> InputContainer:
     options |= {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
     # An absolute path is never taken for a protocol, whatever colons it holds.
-    return cast(InputContainer, av.open(str(path.absolute()), "r", container_options=options, **_LENIENT))
+    return cast(InputContainer, av.open(str(path.absolute()), "r", container_options=options))
 
 
 def _was_reached(stream: av.VideoStream) -> bool:

@@ -1,14 +1,9 @@
 """The edges that a container hides: Matroska's pixel crop, and the clean aperture of MP4 and MOV."""
 
-import re
 import struct
-import threading
 from typing import NamedTuple
 
 import av
-import av.logging
-
-_LOGGING = threading.Lock()
 
 
 class Crop(NamedTuple):
@@ -39,24 +34,7 @@ def _whole(before: int, after: int, side: int, step: int) -> tuple[int, int]:
 
 def read_crop(stream: av.VideoStream, size: tuple[int, int]) -> Crop:
     """A crop that would leave nothing of `size` is ignored, as players do."""
-    side_data = getattr(stream.codec_context, "coded_side_data", None)
-    if side_data is None:
-        crop = _described_crop(stream)
-    else:
-        crop = Crop(*struct.unpack_from("<4I", side_data.get("frame_cropping", bytes(16))))
+    crop = Crop(
+        *struct.unpack_from("<4I", stream.codec_context.coded_side_data.get("frame_cropping", bytes(16)))
+    )
     return crop if min(crop.inside(size)) > 0 else Crop()
-
-
-def _described_crop(stream: av.VideoStream) -> Crop:
-    """PyAV 18 shows a stream's side data only in the description of the file that FFmpeg logs."""
-    with _LOGGING:
-        level = av.logging.get_level()
-        av.logging.set_level(av.logging.INFO)
-        try:
-            streams = re.split(r"(?m)^ +Stream #0:(?=\d)", stream.container.dumps_format())
-        finally:
-            av.logging.set_level(level)
-    own = next((text for text in streams[1:] if re.match(rf"{stream.index}\D", text)), "")
-    if not (edges := re.search(r"(?mi)^ +Frame cropping: (\d+)/(\d+)/(\d+)/(\d+)$", own)):
-        return Crop()
-    return Crop(*map(int, edges.group(3, 4, 1, 2)))

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from fractions import Fraction
+from itertools import repeat
 from typing import Any, cast
 
 import av
@@ -26,7 +27,9 @@ log = logging.getLogger(__name__)
 def decode(
     source: Source, frames: Ints, *, rough: bool = False, set_aside: bool = False
 ) -> Iterator[Decoded]:
-    """Yield each of the rising frame numbers. A neighbour stands in for one that is damaged.
+    """Yield each of the rising frame numbers. A damaged one is replaced by the one before it among them.
+
+    No other frame may stand in, since it could be one that the user has dropped.
 
     `rough` leaves out the deblocking filter, for pictures that will be made much smaller. `set_aside` puts
     the waypoints that are passed into the source's spool.
@@ -47,7 +50,8 @@ def _decode_wanted(source: Source, frames: Ints, rough: bool, set_aside: bool) -
     # Where frames are numbered by counting, only the wanted ones are sure to be numbered rightly.
     waypoints = set(index.waypoints.tolist() if set_aside and not index.unknown_reorder else ())
     wanted = deque(frames.tolist())
-    last, damaged = None, 0
+    decoded = stand_in = None
+    damaged = owed = 0
     for number, decoded in _decode_needed(source, _needed_packets(source, frames), rough):
         if source.spool and number in waypoints:
             source.spool.put(source.path, number, decoded)
@@ -55,9 +59,11 @@ def _decode_wanted(source: Source, frames: Ints, rough: bool, set_aside: bool) -
             # Frames with the same timestamp may come out in either order.
             exact = index.time_s[wanted.popleft()] == index.time_s[number]
             damaged += not exact or decoded.frame.is_corrupt
-            yield decoded if exact else last or decoded
-        last = decoded
-    if last is None:
+            stand_in, owed = decoded if exact else stand_in, owed + 1
+            if stand_in:
+                yield from repeat(stand_in, owed)
+                owed = 0
+    if decoded is None:
         at_s = index.time_s[frames[0]]
         raise InputError(f"{source.path} cannot be decoded from {at_s:.1f} s on: use an undamaged copy.")
     if damaged := damaged + len(wanted):
@@ -65,8 +71,13 @@ def _decode_wanted(source: Source, frames: Ints, rough: bool, set_aside: bool) -
             "%s is damaged: %d of the %d frames wanted would not decode whole, and are patched from others.",
             *(source.path, damaged, len(frames)),
         )
-    for _ in wanted:
-        yield last
+    if owed := owed + len(wanted):
+        yield from repeat(stand_in or _black(source), owed)
+
+
+def _black(source: Source) -> Decoded:
+    pixels = np.zeros((*source.stored_size[::-1], 3), np.uint8)
+    return Decoded(av.VideoFrame.from_ndarray(pixels, format="rgb24"), source.pixel_aspect)
 
 
 def _needed_packets(source: Source, frames: Ints) -> NDArray[np.bool_]:

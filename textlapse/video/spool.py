@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 # Enough for three quarters of an hour of 1080p. Frames past it are decoded again.
 _MOST_BYTES = 4 * 2**30
 _MOST_OF_FREE_SPACE = 0.1
-_TAGS = ("colorspace", "color_range", "color_trc", "color_primaries")
+_TAGS = ("colorspace", "color_range", "color_trc", "color_primaries", "chroma_location")
 
 
 class Decoded(NamedTuple):

@@ -1,10 +1,10 @@
 """The timecode of a file's first frame, which editors count a clip's times from."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from textlapse.video.container import open_input
+from textlapse.video.container import open_input, packets
 from textlapse.video.source import Source
 
 _LABEL = re.compile(r"(\d\d):(\d\d):(\d\d)([:;.])(\d{2,3})")
@@ -24,7 +24,14 @@ def read_timecode(source: Source) -> Timecode:
         tags = [container.streams[source.stream_index].metadata, container.metadata]
         tags += [stream.metadata for stream in container.streams.data]
         labels = [value for own in tags for key, value in own.items() if key.lower() == "timecode"]
-    return parse_timecode(labels[0], source.fps) if labels else Timecode()
+        tracks = [stream.index for stream in container.streams.data if "timecode" in stream.metadata]
+        counter = bytes(next(packets(container, tracks[0]), b"")) if tracks else b""
+    timecode = parse_timecode(labels[0], source.fps) if labels else Timecode()
+    # A camera may stamp 60 frames a second with a timecode of 30. The track's own count of frames shows it.
+    count = int.from_bytes(counter[:4], signed=True)
+    if count > 0 and (frames_each := round(timecode.frame / count)) > 1:
+        return replace(timecode, frame=count * frames_each)
+    return timecode
 
 
 def parse_timecode(label: str, fps: Fraction) -> Timecode:
