@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint
+.PHONY: setup demo test test-newest lint
 
 setup: .venv/installed
 
@@ -17,6 +17,9 @@ demo: setup
 test: setup
 	scripts/install_test_programs.sh
 	$(BIN)/pytest
+
+test-newest: setup
+	scripts/test_newest_python.sh
 
 lint: setup
 	$(BIN)/ruff check .

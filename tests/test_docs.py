@@ -42,6 +42,8 @@ def files(tmp_path_factory):
     write_sample(first, size=(160, 90), fps=5)
     for video in others:
         shutil.copy(first, video)
+    (folder / "DCIM").mkdir(exist_ok=True)
+    shutil.copy(first, folder / "DCIM")
     for name in ("steps.md", "steps.txt", "recipe.md"):
         (folder / name).write_text(TEXT)
     tweets = [{"tweet": {"full_text": post}} for post in POSTS]
