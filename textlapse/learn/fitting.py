@@ -28,7 +28,7 @@ class Session:
 
     @property
     def torch_device(self) -> str:
-        """`auto` is the CPU, on which small networks train faster. A large one settles it beforehand."""
+        """`auto` is the CPU, which suits small networks. A large one settles it beforehand."""
         return required_gpu() if self.device == "cuda" else "cpu"
 
 
