@@ -21,6 +21,8 @@ __all__ = ["Extractor", "Features", "cached", "content_digest", "entry_path", "k
 _log = logging.getLogger(__name__)
 # The coarsest clock of a file system (FAT's). Within one tick, a second edit would leave no trace.
 _TICK_NS = 2_000_000_000
+# Raised when the same file comes to give other pictures, sound or times, which outdates every extractor.
+_DECODING_VERSION = 2
 _WAY_OUT = "TEXTLAPSE_CACHE moves the cache, and TEXTLAPSE_MODELS the models."
 
 
@@ -35,7 +37,7 @@ class Extractor:
 
     def entry(self, content: str) -> Path:
         """Where in a cache the features go of the video whose digest is `content`."""
-        recipe = digest_of_json([self.version, dict(self.settings)])[:16]
+        recipe = digest_of_json([_DECODING_VERSION, self.version, dict(self.settings)])[:16]
         return Path(self.name, f"{content}-{recipe}.parquet")
 
 

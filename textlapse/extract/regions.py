@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from textlapse import progress
 from textlapse.extract import cache, embeddings, nouns, saliency
-from textlapse.extract.clip import SIDE_PX, Images, load_clip
+from textlapse.extract.clip import SIDE_PX, Images, device_for, load_clip
 from textlapse.extract.embeddings import Embeddings, Sample
 from textlapse.extract.folders import digest_of_json
 from textlapse.relevance import Floats
@@ -102,6 +102,7 @@ def _describe(
 ) -> cache.Features:
     maps: list[tuple[float, saliency.Map]] = []
     parts: list[Regions] = []
+    clip = load_clip(device_for(device, source.duration_s))
 
     def watched(samples: Iterator[Sample]) -> Iterator[Sample]:
         while batch := list(islice(samples, _BATCH)):
@@ -111,7 +112,7 @@ def _describe(
             if found:
                 crops = np.stack([_crop(batch[n - first][1], box) for n, box in found])
                 sample, box = map(np.array, zip(*found, strict=True))
-                parts.append(_named(sample, box, load_clip(device).embed_images(crops), device))
+                parts.append(_named(sample, box, clip.embed_images(crops), device))
             yield from batch
 
     with closing(embeddings.sample(source) if frames is None else (stored for stored in frames)) as samples:
