@@ -10,16 +10,16 @@ stages:
     params: [corpus, seed]
     deps:
       - ${corpus.data}
-      - features/corpus.py
+      - features/datasets/corpus.py
       - features/readers
-      - features/tables.py
+      - features/datasets/tables.py
       - flows/corpus.py
       - tasks/corpus.py
-      - textlapse/clock.py
+      - textlapse/core/times.py
       - textlapse/demo.py
       - textlapse/extract/cache.py
       - textlapse/text/cells.py
-      - textlapse/text/decoding.py
+      - textlapse/storage/text_files.py
       - textlapse/text/markup.py
       - textlapse/text/tables.py
       - textlapse/video
@@ -34,7 +34,7 @@ stages:
       - features/frames.py
       - flows/frames.py
       - tasks/frames.py
-      - textlapse/extract/clip.py
+      - textlapse/extract/clip/__init__.py
       - textlapse/extract/embeddings.py
       - textlapse/video
     outs:
@@ -50,9 +50,9 @@ stages:
       - features/frames.py
       - flows/features.py
       - tasks/features.py
-      - textlapse/evaluate/faces.py
+      - features/evaluate/baselines/faces.py
       - textlapse/extract
-      - textlapse/intervals.py
+      - textlapse/core/spans.py
       - textlapse/video
     outs:
       - out/features: {persist: true}
@@ -63,8 +63,8 @@ stages:
     deps:
       - out/corpus/captions.parquet
       - out/corpus/videos.parquet
-      - features/topics.py
-      - features/virtual_users.py
+      - features/train/topics/__init__.py
+      - features/train/topics/virtual_users.py
       - flows/topics.py
       - tasks/topics.py
       - textlapse/score/topics/clusters.py
@@ -84,14 +84,14 @@ stages:
       - features/highlights
       - flows/highlights.py
       - tasks/highlights.py
-      - textlapse/evaluate/rankers.py
-      - textlapse/evaluate/ranking.py
+      - features/train/highlight/baselines.py
+      - features/evaluate/measures/ranking.py
       - textlapse/extract/activity.py
       - textlapse/ranking
-      - textlapse/relevance.py
-      - textlapse/score/highlight.py
-      - textlapse/score/highlight_dead.py
-      - textlapse/score/highlight_streams.py
+      - textlapse/core/relevance.py
+      - textlapse/score/highlight/__init__.py
+      - textlapse/score/highlight/dead.py
+      - textlapse/score/highlight/streams.py
     outs: [out/highlights]
     metrics:
       - out/metrics/highlights.json: {cache: false}
@@ -107,11 +107,11 @@ stages:
       - flows/runtime/training.py
       - tasks/training.py
       - textlapse/extract
-      - textlapse/intervals.py
+      - textlapse/core/spans.py
       - textlapse/learn
-      - textlapse/relevance.py
+      - textlapse/core/relevance.py
       - textlapse/score
-      - textlapse/weights/__init__.py
+      - textlapse/storage/weights.py
     outs:
       - out/vdan: {persist: true}
     metrics:
@@ -131,15 +131,15 @@ stages:
       - flows/agent.py
       - flows/runtime/training.py
       - tasks/training.py
-      - textlapse/evaluate/ffnet.py
+      - features/train/agent/ffnet.py
       - textlapse/extract
-      - textlapse/intervals.py
+      - textlapse/core/spans.py
       - textlapse/learn
       - textlapse/pace/agent
       - textlapse/pace/profile.py
-      - textlapse/relevance.py
+      - textlapse/core/relevance.py
       - textlapse/score
-      - textlapse/weights/__init__.py
+      - textlapse/storage/weights.py
     outs:
       - out/agent: {persist: true}
     metrics:

@@ -17,7 +17,7 @@ import numpy as np
 from timing import ffmpeg
 
 import textlapse
-from textlapse.evaluate.following import Following, gap_closed, measure
+from features.evaluate.measures.following import Following, gap_closed, measure
 from textlapse.video import probe
 
 

@@ -40,7 +40,7 @@ def compare_speed(videos: list[Path]) -> None:
 
 
 def compare_shaking(videos: list[Path]) -> None:
-    from textlapse.evaluate.shaking import shaking
+    from features.evaluate.measures.shaking import shaking
 
     def show(name: str, figures: np.ndarray) -> None:
         print(f"| {name} | {' | '.join(f'{figure:.2f}' for figure in figures)} |")

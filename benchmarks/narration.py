@@ -6,7 +6,7 @@ ROOT is the folder of params.yaml, after a run of the pipeline on data that incl
 narrates the `similar` test programmes and Whisper hears it. Each clip's narration is made and heard once.
 With --train the programmes are look-alike `train` clips, and the narration is taken as written. With
 --one-view the picture is a looped Charades video, and with --other-views it is 20 other clips: neither shows
-the text. Each further argument is a variant of the weights in textlapse/score/speech.py, and gets a table
+the text. Each further argument is a variant of the weights in score/locate/speech.py, and gets a table
 of its own.
 """
 
@@ -21,14 +21,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy.signal import resample_poly
 
+from features.evaluate.measures.following import Following, gap_closed, measure
 from features.store import Store
-from textlapse.evaluate.following import Following, gap_closed, measure
+from textlapse.core.plan import Plan
+from textlapse.core.transcript import Cue, within
 from textlapse.extract.embeddings import Embeddings
-from textlapse.extract.speech import RATE, Mono, as_transcript, hear
+from textlapse.extract.speech.whisper import RATE, Mono, as_transcript, hear
 from textlapse.pace import Target, fastforward
-from textlapse.plans import Plan
-from textlapse.score import clip, speech
-from textlapse.transcript import Cue, within
+from textlapse.score import clip
+from textlapse.score.locate import speech
 
 SPEED, MAX_SPEED = 12, 25
 TRAINING_PROGRAMMES = 150

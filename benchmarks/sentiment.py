@@ -8,8 +8,8 @@ import csv
 from collections import Counter
 from pathlib import Path
 
+from textlapse.text.interests.sentiment import polarity
 from textlapse.text.posts import own_words
-from textlapse.text.sentiment import polarity
 
 LABELS = {"negative": -1, "neutral": 0, "positive": 1}
 

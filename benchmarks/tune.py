@@ -3,7 +3,7 @@
 python -m benchmarks.tune OUT [NAME=VALUE,NAME=VALUE ...]
 
 OUT is the pipeline's output folder for data that includes MSR-VTT and Charades-STA. Each further argument
-is a variant of textlapse/score/settings.py, and gets a row beside the defaults. Programmes are drawn
+is a variant of textlapse/score/locate/settings.py, and gets a row beside the defaults. Programmes are drawn
 from the `train` clips: look-alikes by nearest embeddings, some with crossfades, sampled every 1 or 2 s.
 """
 
@@ -14,15 +14,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from features.evaluate.measures.following import gap_closed, measure
 from features.store import Store
-from textlapse.evaluate.following import gap_closed, measure
+from textlapse.core.arrays import Floats
+from textlapse.core.plan import Plan
+from textlapse.core.spans import Span
 from textlapse.extract.embeddings import Embeddings
-from textlapse.intervals import Span
 from textlapse.pace import Target, fastforward
-from textlapse.plans import Plan
-from textlapse.relevance import Floats
 from textlapse.score import clip
-from textlapse.score.settings import DEFAULTS, Settings
+from textlapse.score.locate.settings import DEFAULTS, Settings
 
 PROGRAMMES = 100
 

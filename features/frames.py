@@ -14,12 +14,13 @@ import pyarrow.parquet as pq
 from PIL import Image, ImageOps
 
 from features.video import Video
+from textlapse.core.arrays import Images
 from textlapse.errors import InputError
 from textlapse.extract import embeddings
 from textlapse.extract.cache import Extractor
-from textlapse.extract.clip import SIDE_PX, Images
+from textlapse.extract.clip import SIDE_PX
 from textlapse.extract.embeddings import Sample
-from textlapse.files import atomic
+from textlapse.storage.files import atomic
 from textlapse.video import probe
 
 # Frames go stale with the sampling of the embeddings, but outlive a change of model.

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from features.store import Store
-from textlapse import weights
 from textlapse.errors import InputError
-from textlapse.files import atomic
+from textlapse.storage import weights
+from textlapse.storage.files import atomic
 
 SOURCES = {"vdan-t": "agent/vdan-t.safetensors", "highlight": "highlights/tvsum.safetensors"}
 

@@ -15,7 +15,7 @@ from features.video import Video
 from textlapse.errors import InputError
 from textlapse.extract import cache
 from textlapse.extract.embeddings import Embeddings, Sample
-from textlapse.files import atomic
+from textlapse.storage.files import atomic
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Store:
         return self.root / "out" / stage
 
     def table(self, name: str) -> pd.DataFrame:
-        """A table of the corpus: see `features.tables`."""
+        """A table of the corpus: see `features.datasets.tables`."""
         return _table(*self._version("corpus", name))
 
     def rows(self, name: str, video: str) -> pd.DataFrame:

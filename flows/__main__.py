@@ -9,8 +9,8 @@ from pathlib import Path
 from flows.batch import command
 from flows.runtime import server
 from textlapse import progress
+from textlapse.core.terminal import printable
 from textlapse.errors import TextlapseError
-from textlapse.terminal import printable
 
 
 def main() -> int:

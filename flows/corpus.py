@@ -1,4 +1,4 @@
-"""Data sets in their publishers' layouts into the tables of `features.tables`."""
+"""Data sets in their publishers' layouts into the tables of `features.datasets.tables`."""
 
 from pathlib import Path
 
@@ -6,8 +6,8 @@ import pandas as pd
 from prefect import flow
 
 from features import sample
-from features.corpus import write_corpus
-from features.readers import dataset_folders, read_dataset
+from features.datasets.corpus import write_corpus
+from features.datasets.readers import dataset_folders, read_dataset
 from features.settings import Settings
 from features.store import Store
 from features.video import Video

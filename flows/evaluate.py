@@ -8,11 +8,11 @@ import pyarrow as pa
 from prefect import flow
 from pydantic import PositiveInt
 
+from features.datasets.tables import write_table
+from features.evaluate.statistics import COLUMNS, KEYS, summarise
+from features.evaluate.suites import Run, suite
 from features.settings import Settings, checked
 from features.store import Store
-from features.suites import Run, suite
-from features.summary import COLUMNS, KEYS, summarise
-from features.tables import write_table
 from flows.runtime.fanout import fan_out
 from flows.runtime.monitor import say, show_table
 from tasks.evaluate import measure

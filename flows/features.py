@@ -7,10 +7,10 @@ import pyarrow.parquet as pq
 from prefect import flow
 
 from features import frames
+from features.datasets.tables import write_table
 from features.extractors import extraction
 from features.settings import Settings
 from features.store import Store
-from features.tables import write_table
 from flows.runtime.fanout import fan_out
 from flows.runtime.monitor import say
 from tasks.features import extract

@@ -5,9 +5,9 @@ from pathlib import Path
 import pyarrow as pa
 from prefect import flow
 
+from features.datasets.tables import write_table
 from features.frames import EXTRACTOR
 from features.store import Store
-from features.tables import write_table
 from flows.runtime.fanout import attempt_all, unusable
 from flows.runtime.monitor import say
 from tasks.frames import decode

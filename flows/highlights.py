@@ -7,11 +7,11 @@ import pandas as pd
 import pyarrow as pa
 from prefect import flow
 
-from features.highlights.examples import rated_videos
-from features.highlights.folds import finals, folds
-from features.highlights.training import FAMILIES, SCORE_COLUMNS, Highlights, Trial, write_ranker
+from features.datasets.tables import write_table
 from features.store import Store
-from features.tables import write_table
+from features.train.highlight.examples import rated_videos
+from features.train.highlight.folds import finals, folds
+from features.train.highlight.training import FAMILIES, SCORE_COLUMNS, Highlights, Trial, write_ranker
 from flows.runtime.fanout import fan_out
 from flows.runtime.monitor import say
 from tasks.highlights import try_out

@@ -7,11 +7,11 @@ import pyarrow as pa
 from prefect import flow
 from pydantic import PositiveInt
 
+from features.datasets.tables import write_table
 from features.settings import Settings
 from features.store import Store
-from features.tables import write_table
-from features.topics import posts_file, topics_file
-from features.virtual_users import Users, users
+from features.train.topics import posts_file, topics_file
+from features.train.topics.virtual_users import Users, users
 from flows.runtime.fanout import fan_out
 from flows.runtime.monitor import say, show_table
 from tasks.topics import Clustering, cluster, write_posts

@@ -5,15 +5,15 @@ from pathlib import Path
 from prefect import flow
 
 from features.store import Store
-from features.vdan import scorers
-from features.vdan.backbones import pages
-from features.vdan.material import told
-from features.vdan.outputs import POSITION
+from features.train.loop import Session
+from features.train.vdan import run as scorers
+from features.train.vdan.backbones import pages
+from features.train.vdan.material import told
+from features.train.vdan.outputs import POSITION
 from flows.runtime.fanout import fan_out
 from flows.runtime.training import train_runs
 from tasks.training import embed_texts
 from textlapse.extract import cache
-from textlapse.learn.fitting import Session
 
 
 @flow

@@ -8,8 +8,8 @@ from prefect import Task, task
 from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 
+from textlapse.core.terminal import printable
 from textlapse.errors import DownloadError
-from textlapse.terminal import printable
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -1,7 +1,7 @@
 from features.sample import Film
 from features.video import Video
 from tasks.base import named_task
-from textlapse.extract.cache import content_digest
+from textlapse.storage.digests import content_digest
 
 
 @named_task

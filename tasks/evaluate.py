@@ -2,11 +2,11 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from features.evaluate.suites import Row, Run, suite
 from features.settings import Settings
-from features.suites import Row, Run, suite
 from tasks.base import named_task
+from textlapse.core.threads import one_thread
 from textlapse.errors import InputError
-from textlapse.video.threads import one_thread
 
 
 @named_task

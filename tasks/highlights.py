@@ -1,6 +1,6 @@
-from features.highlights import training
-from features.highlights.training import Highlights, Outcome, Trial
 from features.store import Store
+from features.train.highlight import training
+from features.train.highlight.training import Highlights, Outcome, Trial
 from tasks.base import named_task
 
 

@@ -1,8 +1,8 @@
 from prefect import get_run_logger
 
-from features.jobs import Job, Outcome
+from features.batch.jobs import Job, Outcome
 from tasks.base import named_task
-from textlapse.terminal import printable
+from textlapse.core.terminal import printable
 
 
 @named_task

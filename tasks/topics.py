@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
-from features import virtual_users
-from features.virtual_users import User, Users
+from features.train.topics import virtual_users
+from features.train.topics.virtual_users import User, Users
 from tasks.base import named_task
 from textlapse.score.topics import clusters
 

@@ -3,10 +3,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from features.store import Store
-from features.vdan.backbones import Page
-from features.vdan.outputs import Outcome
+from features.train.loop import Session
+from features.train.vdan.backbones import Page
+from features.train.vdan.outputs import Outcome
 from tasks.base import named_task
-from textlapse.learn.fitting import Session
 
 Trainer = Callable[[str, Any, Store, Session], Outcome]
 

@@ -100,8 +100,8 @@ def beeps(seconds):
 
 def render(sources, segments=None, steps=(), **options):
     """Render (start, end, speed) segments, or all of the sources as they are, beside the first source."""
+    from textlapse.core.plan import Plan, Segment
     from textlapse.export.video import write_video
-    from textlapse.plans import Plan, Segment
     from textlapse.video import probe_recording
 
     paths = tuple(sources) if isinstance(sources, list) else (sources,)

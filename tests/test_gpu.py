@@ -11,8 +11,9 @@ from PIL import Image
 from tests.flows.processes import CHECKOUT, run
 from textlapse.demo import write_sample
 from textlapse.errors import TextlapseError
-from textlapse.extract import backbones, backbones_text, devices
+from textlapse.extract import devices
 from textlapse.extract.clip import load_clip
+from textlapse.networks import picture_backbones, text_backbones
 
 pytestmark = pytest.mark.skipif(not devices.has_gpu(), reason="needs an NVIDIA GPU")
 TEXTS = ["a cat", "Pour the café crème (30 ml).", "stir and " * 60]
@@ -51,16 +52,19 @@ def test_clip_agrees_with_the_cpu_whatever_the_batch(images):
     assert load_clip("cuda").embed_images(images[2:]).tobytes() == vectors[2].tobytes()
 
 
-@pytest.mark.parametrize("name", backbones.EXTRACTORS)
+@pytest.mark.parametrize("name", picture_backbones.EXTRACTORS)
 def test_a_backbone_agrees_with_the_cpu(name, images, tmp_path):
     (video := tmp_path / "video").touch()
     assert agree(
-        *(backbones.describe(video, name, enumerate(images), d, tmp_path / d) for d in ("cpu", "cuda"))
+        *(
+            picture_backbones.describe(video, name, enumerate(images), d, tmp_path / d)
+            for d in ("cpu", "cuda")
+        )
     )
 
 
 def test_bert_agrees_with_the_cpu():
-    assert agree(*(backbones_text.embed("bert", TEXTS, device) for device in ("cpu", "cuda")))
+    assert agree(*(text_backbones.embed("bert", TEXTS, device) for device in ("cpu", "cuda")))
 
 
 def test_the_cpu_takes_over_when_memory_runs_out(images, run_out, caplog):
@@ -74,7 +78,7 @@ def test_the_cpu_takes_over_when_memory_runs_out(images, run_out, caplog):
 
 
 def test_training_goes_on_from_its_checkpoint_when_memory_runs_out(run_out, tmp_path, monkeypatch, caplog):
-    from tests.learn.test_vdan_network import Session, VdanDesign, pairs, train
+    from tests.networks.test_vdan_network import Session, VdanDesign, pairs, train
 
     places, loss = [], pairs.loss
 
@@ -94,15 +98,15 @@ def test_training_goes_on_from_its_checkpoint_when_memory_runs_out(run_out, tmp_
 @pytest.mark.parametrize("joint", [True, False])
 @pytest.mark.parametrize("variant", "smt")
 def test_vdan_learns(variant, joint):
-    from tests.learn.test_vdan_network import SMALL, Session, VdanDesign, train
+    from tests.networks.test_vdan_network import SMALL, Session, VdanDesign, train
 
     _, curve = train(VdanDesign(variant=variant, joint=joint, **SMALL), 20, Session(device="cuda"))
     assert min(held_out for _, held_out in curve) < 0.9 * curve[0][1]
 
 
 def test_the_agent_ffnet_and_the_model_of_takes_learn(monkeypatch):
-    from tests.learn import test_reinforce, test_takes
-    from textlapse.learn.fitting import Session
+    from features.train.loop import Session
+    from tests.features.train import test_reinforce, test_takes
 
     for module in (test_reinforce, test_takes):
         monkeypatch.setattr(module, "Session", lambda: Session(device="cuda"))

@@ -7,8 +7,8 @@ from textlapse.errors import DownloadError, InputError, TextlapseError
 
 if TYPE_CHECKING:
     from textlapse.api import make, plan, render
-    from textlapse.planfile import read_plan, write_plan
-    from textlapse.plans import Plan, Segment, Step
+    from textlapse.core.plan import Plan, Segment, Step
+    from textlapse.storage.plan_file import read_plan, write_plan
 
 __all__ = [
     "DownloadError",
@@ -28,7 +28,7 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that `textlapse --help` does not wait for NumPy and FFmpeg.
     if name in __all__:
-        for module in ("plans", "planfile", "api"):
+        for module in ("core.plan", "storage.plan_file", "api"):
             if found := getattr(import_module(f"textlapse.{module}"), name, None):
                 return found
     raise AttributeError(f"module 'textlapse' has no attribute {name!r}")

@@ -11,25 +11,26 @@ from pathlib import Path
 from typing import Unpack
 
 from textlapse import methods, progress
-from textlapse.clock import parse_time
-from textlapse.delivery import Delivery
+from textlapse.core.plan import Plan
+from textlapse.core.times import parse_time
 from textlapse.errors import InputError
+from textlapse.export.delivery import Delivery
+from textlapse.export.names import default_output, default_rendering
 from textlapse.export.writers import SUFFIXES, chosen_fps, shows_frames, writer
-from textlapse.extract.folders import features_folder
-from textlapse.files import PathLike
-from textlapse.fingerprints import Contents
 from textlapse.job import Job
 from textlapse.keywords import Making, Planning, Rendering, audio_tracks, check_keywords
-from textlapse.outputs import check_output, default_output, default_rendering
 from textlapse.pace.marks import Marks
 from textlapse.pace.target import check_request
-from textlapse.planfile import check_plan, read_plan, write_plan
-from textlapse.plans import Plan
+from textlapse.storage.files import PathLike
+from textlapse.storage.fingerprints import Contents
+from textlapse.storage.folders import features_folder
+from textlapse.storage.outputs import check_output
+from textlapse.storage.plan_file import check_plan, read_plan, write_plan
+from textlapse.storage.weights import announce_terms
+from textlapse.text.query import read_avoided, read_wishes
 from textlapse.video import Source, gather, probe_recording, spooled
 from textlapse.video.gathering import check_duration
 from textlapse.video.sound import check_track
-from textlapse.weights import announce_terms
-from textlapse.wishes import read_avoided, read_wishes
 
 Videos = PathLike | Sequence[PathLike] | Sequence[Source]
 

@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from textlapse import progress
+from textlapse.core.transcript import Cue, Transcript
 from textlapse.extract.embeddings import Embeddings, duration_s, embed_recording
-from textlapse.extract.speech import transcribe
-from textlapse.extract.subtitles import find_subtitles
-from textlapse.transcript import Cue, Transcript
+from textlapse.extract.speech.subtitles import find_subtitles
+from textlapse.extract.speech.whisper import transcribe
 from textlapse.video import Source
 from textlapse.video.sound import AudioTracks
 

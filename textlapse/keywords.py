@@ -5,9 +5,9 @@ from difflib import get_close_matches
 from fractions import Fraction
 from typing import TypedDict
 
-from textlapse.files import PathLike
+from textlapse.core.tracks import parse_tracks
 from textlapse.pace.marks import Stretches
-from textlapse.tracks import parse_tracks
+from textlapse.storage.files import PathLike
 from textlapse.video.sound import AudioTracks
 
 

@@ -17,11 +17,11 @@ from typing import TYPE_CHECKING
 from textlapse.errors import InputError
 
 if TYPE_CHECKING:
+    from textlapse.core.plan import Plan
     from textlapse.job import Job
     from textlapse.pace import Target
     from textlapse.pace.marks import Marks
     from textlapse.pace.traits import Traits
-    from textlapse.plans import Plan
 
 log = logging.getLogger(__name__)
 
@@ -60,9 +60,9 @@ def settle(job: Job) -> Job:
     if job.weights and scorer in ("", "clip"):
         raise InputError("--weights is for a trained scorer. Name that with --scorer, or leave it out.")
     if job.speech:
-        from textlapse.extract import speech
+        from textlapse.extract.speech import whisper
 
-        speech.check(job.recording, job.audio_track)
+        whisper.check(job.recording, job.audio_track)
     for name in filter(None, (_scorer_module(job), STYLES[job.style])):
         if check := getattr(import_module(name), "check", None):
             check(job)
@@ -78,9 +78,9 @@ def _scorer_module(job: Job) -> str | None:
 
 def run(job: Job, target: Target, marks: Marks) -> Plan:
     """Score and pace a settled job."""
-    from textlapse.pace.control import hushed, overlay
-    from textlapse.plans import Plan
-    from textlapse.relevance import Relevance
+    from textlapse.core.plan import Plan
+    from textlapse.core.relevance import Relevance
+    from textlapse.pace.marks.overlay import hushed, overlay
 
     scorer = _scorer_module(job)
     relevance = import_module(scorer).score(job) if scorer else Relevance.even(job.duration_s)

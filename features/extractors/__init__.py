@@ -11,8 +11,8 @@ from features.store import Store
 from features.video import Video
 from textlapse.extract.cache import Extractor
 from textlapse.extract.embeddings import Sample
-from textlapse.extract.folders import features_folder
-from textlapse.files import atomic
+from textlapse.storage.files import atomic
+from textlapse.storage.folders import features_folder
 
 
 class Extraction(Protocol):

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from features.evaluate.baselines.faces import face_score
 from features.video import Video
-from textlapse.evaluate.faces import face_score
 from textlapse.extract import cache, embeddings
 from textlapse.video import probe
 

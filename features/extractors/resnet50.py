@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from features.video import Video
-from textlapse.extract import backbones
 from textlapse.extract.embeddings import Sample
+from textlapse.networks import picture_backbones
 
-EXTRACTOR = backbones.EXTRACTORS["resnet50"]
+EXTRACTOR = picture_backbones.EXTRACTORS["resnet50"]
 
 
 def wanted(video: Video) -> bool:
@@ -15,4 +15,4 @@ def wanted(video: Video) -> bool:
 
 
 def extract(video: Video, frames: Iterator[Sample], device: str, root: Path) -> None:
-    backbones.describe(video.path, EXTRACTOR.name, frames, device, root)
+    picture_backbones.describe(video.path, EXTRACTOR.name, frames, device, root)

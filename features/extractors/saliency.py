@@ -5,8 +5,8 @@ from pathlib import Path
 
 from features.extractors import regions
 from features.video import Video
-from textlapse.extract import saliency
 from textlapse.extract.embeddings import Sample
+from textlapse.extract.regions import saliency
 from textlapse.video import probe
 
 EXTRACTOR = saliency.EXTRACTOR

@@ -9,11 +9,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import textlapse
-from features.jobs import Job
+from features.batch.jobs import Job
 from features.report.page import Page, plain
 from features.store import Store
-from textlapse.extract.folders import digest_of_file, digest_of_json
-from textlapse.intervals import union
+from textlapse.core.spans import union
+from textlapse.storage.folders import digest_of_file, digest_of_json
 
 _FILE_OPTIONS = ("text_file", "posts", "weights")
 

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from features.highlights.examples import ratings
-from features.highlights.scored import Scored, scored_videos
 from features.report.page import Page
-from textlapse.ranking.clips import percentiles
+from features.train.highlight.examples import ratings
+from features.train.highlight.scored import Scored, scored_videos
+from textlapse.score.highlight.clips import percentiles
 
 
 def section(page: Page) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from features.jobs import Job
+from features.batch.jobs import Job
 from features.store import Store
 
 

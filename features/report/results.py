@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from features.evaluate.statistics import Measure
+from features.evaluate.suites import Suite, suite
 from features.report.page import Page, table
-from features.suites import Suite, suite
-from features.summary import Measure
 
 _READING = """\
 Brackets hold a 95% bootstrap interval over videos. p is a two-sided paired permutation test of the first

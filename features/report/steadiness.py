@@ -4,8 +4,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from PIL import Image
 
+from features.evaluate.suites.steadiness import OVERLAID_FRAMES, OVERLAID_METHODS, overlay_path
 from features.report.page import Page
-from features.suites.steadiness import OVERLAID_FRAMES, OVERLAID_METHODS, overlay_path
 
 _MOST_VIDEOS = 6
 

@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from features.report.page import Page, table
-from features.topics import posts_table
+from features.train.topics import posts_table
 
 _POSTS_SHOWN = 2
 _READING = """\

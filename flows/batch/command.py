@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from flows.batch.options import ALTERNATIVES, ARGUMENTS, Options, is_repeated, is_switch, value_of
+from features.batch.options import ALTERNATIVES, ARGUMENTS, Options, is_repeated, is_switch, value_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,17 +6,17 @@ from pathlib import Path
 import pandas as pd
 from prefect import flow
 
-from features.jobs import Outcome
-from flows.batch.job import BatchJob
-from flows.batch.listing import list_jobs
-from flows.batch.options import Options
+from features.batch.jobs import Outcome
+from features.batch.listing import list_jobs
+from features.batch.options import Options
+from features.batch.row import BatchJob
 from flows.runtime.cluster import limit_workers
 from flows.runtime.fanout import attempt_all
 from flows.runtime.monitor import say, show_table
 from tasks.shorten import shorten
+from textlapse.core.terminal import printable
 from textlapse.errors import InputError, TextlapseError
-from textlapse.files import atomic
-from textlapse.terminal import printable
+from textlapse.storage.files import atomic
 
 SUMMARY = "batch-summary.csv"
 _ROWS_SHOWN = 200

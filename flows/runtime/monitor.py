@@ -8,7 +8,7 @@ from prefect import get_run_logger
 from prefect.artifacts import create_image_artifact, create_table_artifact
 from slugify import slugify
 
-from textlapse.terminal import printable
+from textlapse.core.terminal import printable
 
 
 def say(line: str) -> None:

@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from textlapse.errors import InputError, TextlapseError
-from textlapse.files import atomic
+from textlapse.storage.files import atomic
 
 _LOOPBACK = "127.0.0.1"
 _DATABASE = "PREFECT_SERVER_DATABASE_CONNECTION_URL"

@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 
 from features.store import Store
-from features.vdan.outputs import weights_file
+from features.train.loop import Session
+from features.train.vdan.outputs import weights_file
 from flows.runtime.fanout import fan_out
 from flows.runtime.monitor import say, show_table
 from tasks.training import Run, Trainer, train
-from textlapse.files import atomic
-from textlapse.learn.fitting import Session
+from textlapse.storage.files import atomic
 
 
 def train_runs(

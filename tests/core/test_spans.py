@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from textlapse.intervals import without
+from textlapse.core.spans import without
 
 
 @pytest.mark.parametrize("seed", range(30))

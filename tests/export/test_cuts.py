@@ -15,11 +15,11 @@ import textlapse
 from tests import media
 from tests.export.timeline_readers import play_fcpxml, play_otio
 from textlapse import methods
+from textlapse.core.plan import Plan, Segment, Step
 from textlapse.export.frame_times import frame_times
 from textlapse.export.report import write_report
 from textlapse.export.timeline import write_fcpxml, write_otio
 from textlapse.export.video import write_video
-from textlapse.plans import Plan, Segment, Step
 from textlapse.video import probe_recording
 from textlapse.video.frames import frame_table, frames_at
 

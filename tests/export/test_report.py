@@ -11,9 +11,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests import media
 from textlapse import render
+from textlapse.core.plan import Curve, Plan, Segment, Step
 from textlapse.errors import InputError
 from textlapse.export.report import write_report
-from textlapse.plans import Curve, Plan, Segment, Step
 
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 340, "height": 700}
 NAME = "<img src=x> {{ 7 }} & é.mp4"

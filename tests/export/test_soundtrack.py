@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests import media
-from textlapse.plans import Plan, Segment
+from textlapse.core.plan import Plan, Segment
 
 
 @pytest.fixture(scope="module")

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
+from features.evaluate.measures.shaking import shaking_of
 from tests.footage import filmed, shaky
-from textlapse.evaluate.shaking import shaking_of
 from textlapse.export.steady import camera, steadied
-from textlapse.extract.tracking import View, link
+from textlapse.video.tracking import View, link
 
 
 def planes(grey):

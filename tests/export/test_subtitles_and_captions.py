@@ -7,11 +7,11 @@ import pytest
 
 import textlapse
 from tests import media
+from textlapse.core.plan import Plan, Segment, Step
+from textlapse.core.transcript import Cue
 from textlapse.export import fonts, lettering
 from textlapse.export.captions import caption_times
 from textlapse.export.subtitles import retimed
-from textlapse.plans import Plan, Segment, Step
-from textlapse.transcript import Cue
 
 SRT = "1\n00:00:00,200 --> 00:00:01,000\nRushed.\n\n2\n00:00:02,500 --> 00:00:03,500\nHeard.\n"
 SEGMENTS = (Segment(0, 2, 10), Segment(2, 4, 1))

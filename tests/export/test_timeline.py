@@ -11,9 +11,9 @@ import pytest
 
 from tests import media
 from tests.export.timeline_readers import play_fcpxml, play_otio
+from textlapse.core.plan import Plan, Segment, Step
 from textlapse.errors import InputError
 from textlapse.export.timeline import write_fcpxml, write_otio
-from textlapse.plans import Plan, Segment, Step
 from textlapse.video import probe_recording
 
 NTSC = Fraction(30000, 1001)

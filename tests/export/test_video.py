@@ -10,10 +10,11 @@ import numpy as np
 import pytest
 
 from tests import media
+from textlapse.core.plan import Plan, Segment, Step
 from textlapse.errors import InputError, TextlapseError
-from textlapse.export.video import output_size, write_video
-from textlapse.plans import Plan, Segment, Step
+from textlapse.export.video import write_video
 from textlapse.video import SAMPLE_RATE, Source, write_mp4
+from textlapse.video.output import output_size
 from textlapse.video.source import Orientation
 
 

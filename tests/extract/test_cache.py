@@ -10,7 +10,8 @@ from hypothesis.extra import numpy as arrays
 
 from textlapse.errors import InputError
 from textlapse.extract import cache
-from textlapse.extract.cache import Extractor, Features, cached, content_digest, entry_path, read, write
+from textlapse.extract.cache import Extractor, Features, cached, entry_path, read, write
+from textlapse.storage.digests import content_digest
 
 SIZES = Extractor("sizes", 1, {"unit": "byte", "shape": (2, 3)})
 

@@ -9,9 +9,11 @@ import numpy as np
 import pytest
 
 from textlapse.errors import InputError, TextlapseError
-from textlapse.extract import backbones, backbones_text, clip, meaning, models, speech
+from textlapse.extract import clip, models
 from textlapse.extract.models import Conversion
 from textlapse.extract.runtime import Network
+from textlapse.extract.speech import sentence_encoder, whisper
+from textlapse.networks import picture_backbones, text_backbones
 
 CONVERTER = """
 import sys
@@ -145,8 +147,8 @@ def test_a_download_asks_only_for_the_file_and_only_once(hub, python, where):
 
 
 def test_every_model_is_pinned():
-    converted = {module.MODEL.repo for module in (clip, meaning, speech)}
-    assert models.REVISIONS.keys() == {*converted, *backbones._REPOS.values(), backbones_text._BERT}
+    converted = {module.MODEL.repo for module in (clip, sentence_encoder, whisper)}
+    assert models.REVISIONS.keys() == {*converted, *picture_backbones._REPOS.values(), text_backbones._BERT}
 
 
 def test_a_stale_token_does_not_matter(hub, python, tmp_path):

@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 
 from tests.footage import SIZE, filmed, shaky, write
-from textlapse.extract import tracking
 from textlapse.extract.motion import Motion, measure_motion
-from textlapse.video import probe
+from textlapse.video import probe, tracking
 
 HALF_DIAGONAL_PX = np.hypot(*SIZE) / 2
 

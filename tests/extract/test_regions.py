@@ -4,7 +4,7 @@ import pytest
 from textlapse.demo import write_sample
 from textlapse.extract import embeddings
 from textlapse.extract.regions import Regions, describe_video, salient_boxes
-from textlapse.extract.saliency import inside, map_video, saliency_map
+from textlapse.extract.regions.saliency import inside, map_video, saliency_map
 from textlapse.video import probe
 
 

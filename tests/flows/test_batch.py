@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 import textlapse
-from features.jobs import Job
+from features.batch.jobs import Job
+from features.batch.listing import list_jobs
+from features.batch.options import ARGUMENTS
 from flows.batch import command
-from flows.batch.listing import list_jobs
-from flows.batch.options import ARGUMENTS
 from tests import media
 from tests.flows.processes import CHECKOUT, run
 from textlapse import demo

@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from features.jobs import Job, receipt_of
+from features.batch.jobs import Job, receipt_of
+from features.batch.listing import list_jobs
 from flows.batch import flow
-from flows.batch.listing import list_jobs
 from tasks.base import can_pass
 from tests.flows.test_batch import listed, video  # noqa: F401
 from textlapse import methods
@@ -92,14 +92,14 @@ def test_a_file_that_appears_during_a_job_is_kept_then_and_later(job, monkeypatc
 
 
 def test_a_job_whose_download_failed_is_tried_again_and_is_not_done(job, monkeypatch):
-    from textlapse.extract import meaning
+    from textlapse.extract.speech import sentence_encoder
 
     def offline():
         raise DownloadError("No network.")
 
     job.video.with_suffix(".srt").write_text("1\n00:00:01,000 --> 00:00:03,000\nHere is the cat now.\n")
     job = Job("a", job.video, job.output, {"length": 2, "text": "Stroke the cat.\nLaunch the rocket."})
-    monkeypatch.setattr(meaning, "_load", offline)
+    monkeypatch.setattr(sentence_encoder, "_load", offline)
     with pytest.raises(DownloadError) as caught:
         job.run()
     assert can_pass(caught.value)

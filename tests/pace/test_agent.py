@@ -5,16 +5,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from textlapse import weights
-from textlapse.learn.converted import converted
-from textlapse.learn.settings import FORMAT_VERSION
+from textlapse.core.plan import Plan, Segment
+from textlapse.core.relevance import Visit
+from textlapse.networks.converted import converted
+from textlapse.networks.designs import FORMAT_VERSION
 from textlapse.pace import Target
 from textlapse.pace.agent import course_of, pace
 from textlapse.pace.agent.pilot import Pilot
 from textlapse.pace.agent.walk import ACCELERATE, DECELERATE, HOLD, Episode, Walk
-from textlapse.plans import Plan, Segment
-from textlapse.relevance import Visit
 from textlapse.score.vdan import VdanRelevance
+from textlapse.storage import weights
 
 
 @pytest.fixture(scope="module")

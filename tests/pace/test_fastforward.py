@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from textlapse import InputError, Plan
+from textlapse.core.relevance import Relevance, Visit
 from textlapse.pace import Target
 from textlapse.pace.fastforward import pace
 from textlapse.pace.profile import RAMP_RATIO
-from textlapse.relevance import Relevance, Visit
 
 
 def paced(duration_s, visits, **request):

@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 
 import textlapse
+from features.evaluate.measures.shaking import shaking
 from tests import media
 from tests.footage import filmed, shaky, write
-from textlapse.evaluate.shaking import shaking
+from textlapse.core.plan import Plan
+from textlapse.core.relevance import Relevance, Visit
 from textlapse.export.frame_times import frame_times
 from textlapse.job import Job
 from textlapse.pace import Target, hyperlapse
 from textlapse.pace.miff.composer import segments_of
-from textlapse.plans import Plan
-from textlapse.relevance import Relevance, Visit
 from textlapse.video import probe, read_frames, to_array
 
 

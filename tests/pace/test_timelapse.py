@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests import media
+from textlapse.core.plan import Plan
+from textlapse.core.relevance import Relevance, Visit
 from textlapse.pace import Target, timelapse
-from textlapse.plans import Plan
-from textlapse.relevance import Relevance, Visit
 
 
 def paced(duration_s, visits, fps, steps=(), **request):

@@ -5,9 +5,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from textlapse.core.plan import Plan
 from textlapse.demo import PHOTOS, write_sample
 from textlapse.extract.embeddings import Embeddings, embed_video
-from textlapse.plans import Plan
 from textlapse.score.clip import match
 from textlapse.video import probe
 

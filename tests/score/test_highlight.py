@@ -13,10 +13,9 @@ from tests import media
 from textlapse.errors import InputError
 from textlapse.extract import activity, embeddings
 from textlapse.job import Job
-from textlapse.ranking import Ranker
-from textlapse.ranking.ranker import Head
 from textlapse.score import highlight
-from textlapse.score.highlight_dead import dead_scores
+from textlapse.score.highlight.dead import dead_scores
+from textlapse.score.highlight.ranker import Head, Ranker
 from textlapse.video import probe
 
 SCENE_S, FPS = 12, 4

@@ -6,10 +6,10 @@ import sys
 import pytest
 
 import textlapse
+from textlapse.cli.summary import summarise
 from textlapse.demo import write_sample
 from textlapse.errors import InputError, TextlapseError
 from textlapse.score.topics.clusters import fit
-from textlapse.summary import summarise
 from textlapse.text import language_model
 
 SCENES = ["bricks", "cat", "grass", "coffee", "coins", "cat", "rocket", "gravel"]

@@ -9,7 +9,7 @@ import textlapse
 from tests import media
 from textlapse.demo import PHOTOS, write_sample
 from textlapse.errors import DownloadError
-from textlapse.extract import meaning
+from textlapse.extract.speech import sentence_encoder
 
 STEPS = "Whisk the eggs with the sugar.\nMelt the butter in a pan.\nBake the cake for forty minutes."
 TALK = {
@@ -82,7 +82,7 @@ def test_a_model_that_cannot_be_fetched_is_an_error_and_not_another_result(shown
         raise DownloadError("No network.")
 
     subtitle(shown, {2: PHOTOS["cat"].sentence})
-    monkeypatch.setattr(meaning, "_load", offline)
+    monkeypatch.setattr(sentence_encoder, "_load", offline)
     with pytest.raises(DownloadError, match="No network"):
         textlapse.plan(shown, text=PHOTOS["cat"].sentence, speed=4)
 
@@ -91,4 +91,6 @@ def test_a_video_without_subtitles_loads_nothing_for_speech(tmp_path):
     code = "import sys, textlapse; textlapse.plan(sys.argv[1], text='a cat', speed=2); print(*sys.modules)"
     video = media.make(tmp_path / "in.mp4")
     loaded = subprocess.run([sys.executable, "-c", code, video], capture_output=True, text=True, check=True)
-    assert not {"faster_whisper", "chardet", "textlapse.extract.meaning"} & set(loaded.stdout.split())
+    assert not {"faster_whisper", "chardet", "textlapse.extract.speech.sentence_encoder"} & set(
+        loaded.stdout.split()
+    )

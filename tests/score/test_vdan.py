@@ -9,17 +9,17 @@ import pytest
 import torch
 
 import textlapse
-from textlapse import weights
 from textlapse.demo import PHOTOS, write_sample
 from textlapse.errors import InputError
 from textlapse.extract.embeddings import Embeddings, embed_video
-from textlapse.learn.converted import converted
-from textlapse.learn.inputs import Pictures
-from textlapse.learn.model import Model
-from textlapse.learn.settings import FORMAT_VERSION, VdanDesign
-from textlapse.learn.vdan import Vdan
+from textlapse.networks.converted import converted
+from textlapse.networks.designs import FORMAT_VERSION, VdanDesign
+from textlapse.networks.inputs import Pictures
+from textlapse.networks.model import Model
+from textlapse.networks.vdan import Vdan
 from textlapse.score import clip, vdan
 from textlapse.score.vdan.stretches import stretches
+from textlapse.storage import weights
 from textlapse.video import probe
 
 SCENES = ("bricks", "cat", "grass", "coffee", "coins", "rocket")

@@ -4,7 +4,7 @@ from textlapse.errors import InputError, TextlapseError
 from textlapse.extract import cache
 from textlapse.text import language_model
 from textlapse.text.interests import LATEST_POSTS, find_interests
-from textlapse.text.visibility import visibility
+from textlapse.text.interests.visibility import visibility
 
 
 def counts(posts):

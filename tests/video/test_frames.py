@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from tests import media
+from textlapse.core.threads import thread_count
 from textlapse.video import probe, probe_recording, read_frames, sample_frames, to_array
-from textlapse.video.threads import thread_count
 
 SIZE = (128, 64)
 X264 = "-c:v libx264 -x264-params keyint=24:scenecut=0:b-adapt=0:bframes=3"

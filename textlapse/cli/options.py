@@ -7,9 +7,9 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NoReturn
 
+from textlapse.core.tracks import parse_tracks
 from textlapse.errors import InputError
 from textlapse.methods import DEVICES, SCORERS, STYLES
-from textlapse.tracks import parse_tracks
 
 _EXAMPLE = "example:\n  textlapse make lasagne.mp4 --text-file recipe.md --length 1:30 -o short.mp4"
 

@@ -12,8 +12,8 @@ from typing import Any
 
 from textlapse import progress
 from textlapse.cli.options import parse
+from textlapse.core.terminal import printable
 from textlapse.errors import InputError, TextlapseError
-from textlapse.terminal import printable
 
 _MOST_OF_A_KIND = 8
 
@@ -47,8 +47,8 @@ def run(arguments: Sequence[str]) -> int:
 
 def _run(verb: str, options: dict[str, Any]) -> str:
     from textlapse import api
-    from textlapse.outputs import default_output, default_rendering
-    from textlapse.summary import summarise
+    from textlapse.cli.summary import summarise
+    from textlapse.export.names import default_output, default_rendering
 
     if verb == "demo":
         verb, options = "make", _demo(**options)
@@ -61,7 +61,7 @@ def _run(verb: str, options: dict[str, Any]) -> str:
 def _demo(folder: Path, overwrite: bool = False) -> dict[str, Any]:
     """Write the sample video and its text, and return the options that shorten it."""
     from textlapse.demo import TEXT, write_sample
-    from textlapse.outputs import check_output
+    from textlapse.storage.outputs import check_output
 
     video, text_file, output = paths = [folder / name for name in ("long.mp4", "steps.md", "short.mp4")]
     folder.mkdir(parents=True, exist_ok=True)

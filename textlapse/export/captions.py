@@ -8,8 +8,8 @@ from functools import lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
+from textlapse.core.plan import Plan
 from textlapse.export.labels import appearances
-from textlapse.plans import Plan
 from textlapse.video import Picture
 from textlapse.video.planes import from_planes, to_planes
 

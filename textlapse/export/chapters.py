@@ -1,7 +1,7 @@
 """A plan's steps as the chapters of its video."""
 
+from textlapse.core.plan import Plan
 from textlapse.export.labels import appearances, label
-from textlapse.plans import Plan
 from textlapse.video import Chapter
 
 # MP4's chapter list gives a title one byte for its length.

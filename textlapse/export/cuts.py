@@ -10,9 +10,8 @@ from typing import Self
 
 import numpy as np
 
-from textlapse.plans import Plan
-from textlapse.relevance import Floats
-from textlapse.video.index import Ints
+from textlapse.core.arrays import Floats, Ints
+from textlapse.core.plan import Plan
 
 ROUNDING_S = 2e-6
 _HELD_S = 1.0

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from textlapse.core.arrays import Floats
+from textlapse.core.plan import Plan
 from textlapse.export.cuts import Uncut, with_stand_ins
-from textlapse.plans import Plan
-from textlapse.relevance import Floats
 from textlapse.video import Source
 from textlapse.video.frames import frame_table, frames_at
 

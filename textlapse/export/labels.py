@@ -2,7 +2,7 @@
 
 import re
 
-from textlapse.plans import Plan, Step
+from textlapse.core.plan import Plan, Step
 
 # These steer a terminal, or turn round the text that follows. Joiners and marks of direction are spelling.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206f\ufff9-\ufffb]")

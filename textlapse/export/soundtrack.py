@@ -9,9 +9,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from textlapse.core.arrays import Floats
+from textlapse.core.plan import Plan
 from textlapse.export.cuts import Uncut
-from textlapse.plans import Plan
-from textlapse.relevance import Floats
 from textlapse.video.sound import SAMPLE_RATE, Samples, SoundReader
 
 AUDIBLE_SPEEDS = (0.25, 2.5)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from textlapse.core.plan import Plan
+from textlapse.core.transcript import Cue
 from textlapse.export.labels import label
 from textlapse.export.soundtrack import AUDIBLE_SPEEDS
-from textlapse.plans import Plan
-from textlapse.transcript import Cue
 
 CHARACTERS_PER_S = 25
 """A fast reader's pace."""

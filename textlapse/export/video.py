@@ -1,30 +1,26 @@
 """A plan into an MP4."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
 
 from textlapse import progress
+from textlapse.core.limits import MAX_DURATION_S
+from textlapse.core.plan import Plan
 from textlapse.errors import InputError
 from textlapse.export.captions import captioned
 from textlapse.export.chapters import chapters
 from textlapse.export.frame_times import frame_times
 from textlapse.export.soundtrack import soundtrack
 from textlapse.export.subtitles import retimed
-from textlapse.extract.subtitles import find_subtitles
-from textlapse.limits import MAX_DURATION_S, MAX_SIDE_PX
-from textlapse.plans import Plan
+from textlapse.extract.speech.subtitles import find_subtitles
 from textlapse.video import AudioTracks, Picture, SoundReader, Source, probe_recording, read_frames, write_mp4
-from textlapse.video.pictures import fit
+from textlapse.video.output import output_fps, output_size
 from textlapse.video.planes import from_planes, to_planes
 from textlapse.video.recording import edges_s
 from textlapse.video.sound import check_track
 
-_LARGEST_DEFAULT = (4096, 2160)
-_FASTEST_DEFAULT_FPS = 60
-_SLIDE_SHOW_FPS = 10
 _FPS_RANGE = (Fraction(1, 10), 240)
 # x264 takes 0 as lossless, in a profile that browsers and phones do not play.
 _CRF_RANGE = (1, 51)
@@ -87,37 +83,6 @@ def check_options(
     if not _CRF_RANGE[0] <= crf <= _CRF_RANGE[1]:
         raise InputError(f"A quality (CRF) of {crf} cannot be written: choose from 1 (best) to 51.")
     check_track(recording, audio_track)
-
-
-def output_size(recording: Sequence[Source], size: int | tuple[int, int] | None = None) -> tuple[int, int]:
-    """An even size in the shape of the recording's largest picture."""
-    width, height = shape = max((source.size for source in recording), key=math.prod)
-    if size is None:
-        most_x, most_y = _LARGEST_DEFAULT if width >= height else _LARGEST_DEFAULT[::-1]
-        if width <= most_x and height <= most_y:
-            return max(width // 2, 1) * 2, max(height // 2, 1) * 2
-        return fit(shape, (most_x, most_y))
-    if isinstance(size, int):
-        longer = round(size * max(shape) / min(shape)) + 1
-        box = (longer, size) if width >= height else (size, longer)
-    else:
-        box = size
-    if min(box) < 2 or max(fitted := fit(shape, box)) > MAX_SIDE_PX:
-        raise InputError(
-            f"A size of {size} cannot be written: keep each side from 2 to {MAX_SIDE_PX} pixels."
-        )
-    return fitted
-
-
-def output_fps(recording: Sequence[Source]) -> Fraction:
-    """The rate of the longest file, divided by a whole number down to 60 or less.
-
-    A slide show gives way to any other file, and by itself is multiplied up so that the length can be met.
-    """
-    fps = max(recording, key=lambda source: (source.fps >= 1, source.duration_s)).fps
-    if fps < 1:
-        return fps * math.ceil(_SLIDE_SHOW_FPS / fps)
-    return fps / math.ceil(fps / _FASTEST_DEFAULT_FPS)
 
 
 def check_fit(plan: Plan, recording: Sequence[Source]) -> None:

@@ -9,11 +9,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from textlapse.export.video import check_options, output_fps, output_size, write_video
+from textlapse.core.plan import Plan
+from textlapse.export.video import check_options, write_video
 from textlapse.keywords import Rendering, audio_tracks
-from textlapse.outputs import VIDEO_SUFFIXES
-from textlapse.plans import Plan
+from textlapse.storage.outputs import VIDEO_SUFFIXES
 from textlapse.video import Source
+from textlapse.video.output import output_fps, output_size
 from textlapse.video.sound import check_track
 
 _log = logging.getLogger(__name__)

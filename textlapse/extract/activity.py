@@ -14,9 +14,9 @@ from typing import Self
 import numpy as np
 
 from textlapse import progress
+from textlapse.core.arrays import Floats
 from textlapse.extract import cache, embeddings
 from textlapse.extract.embeddings import Sample
-from textlapse.relevance import Floats
 from textlapse.video import Source
 
 LAG_S = 2.0

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import TypeVar
 
+from textlapse.core.threads import thread_count
 from textlapse.errors import InputError, TextlapseError
-from textlapse.video.threads import thread_count
 
 T = TypeVar("T")
 

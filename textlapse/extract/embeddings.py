@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textlapse import progress
+from textlapse.core.arrays import Images, Vectors
 from textlapse.extract import cache
-from textlapse.extract.clip import MODEL, SIDE_PX, WIDTH, Clip, Images, Vectors, device_for, load_clip
+from textlapse.extract.clip import MODEL, SIDE_PX, WIDTH, Clip, device_for, load_clip
 from textlapse.video import Source, sample_frames
 from textlapse.video.index import NEAR_S
 

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textlapse import progress
+from textlapse.core.arrays import Floats
+from textlapse.core.spans import nearest_sample
 from textlapse.extract import cache
-from textlapse.intervals import nearest_sample
-from textlapse.relevance import Floats
 from textlapse.video import Source, sample_frames
 from textlapse.video.pictures import fit
 
@@ -71,7 +71,7 @@ def measure_motion(source: Source, *, root: Path | None = None) -> Motion:
 def _measure(source: Source) -> cache.Features:
     import cv2
 
-    from textlapse.extract import tracking
+    from textlapse.video import tracking
 
     every_s = max(_EVERY_S, float(1 / source.fps))
     size = fit(source.size, (_SIDE_PX, _SIDE_PX))

@@ -11,9 +11,9 @@ import numpy as np
 import openvino as ov
 from numpy.typing import NDArray
 
-from textlapse.extract.folders import digest_of_json
+from textlapse.core.threads import thread_count
 from textlapse.extract.models import Conversion, is_whole, store
-from textlapse.video.threads import thread_count
+from textlapse.storage.folders import digest_of_json
 
 _SETTINGS = {
     # With 8-bit weights this runs on integer units where the CPU has VNNI. bf16 is slower.

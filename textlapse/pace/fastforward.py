@@ -13,11 +13,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from textlapse.core.arrays import Floats
+from textlapse.core.plan import Segment
+from textlapse.core.relevance import Relevance, Visit
 from textlapse.job import Job
 from textlapse.pace.profile import CELL_S, Grid, ramped
 from textlapse.pace.target import Target
-from textlapse.plans import Segment
-from textlapse.relevance import Floats, Relevance, Visit
 
 MOMENT_S = 2.1
 """Output seconds for a step's best moment: two whole seconds, however the frames fall."""

@@ -6,17 +6,17 @@ from functools import partial
 
 import numpy as np
 
-from textlapse.export.video import output_fps
+from textlapse.core.plan import Segment
+from textlapse.core.relevance import Relevance
 from textlapse.extract.motion import Motion, measure_motion
 from textlapse.job import Job
 from textlapse.pace import miff
 from textlapse.pace.miff.segmentation import SHORTEST_RUN_FRAMES, SHORTEST_RUN_S
 from textlapse.pace.target import Target
 from textlapse.pace.traits import Traits
-from textlapse.plans import Segment
-from textlapse.relevance import Relevance
 from textlapse.video import Source
 from textlapse.video.frames import frames_at
+from textlapse.video.output import output_fps
 from textlapse.video.recording import edges_s
 
 TRAITS = Traits(steady=True, needs_scorer=False)

@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from textlapse.plans import Segment
-from textlapse.relevance import Floats
+from textlapse.core.arrays import Floats
+from textlapse.core.plan import Segment
 
 CELL_S = 0.25
 RAMP_RATIO = 1.7

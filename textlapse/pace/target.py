@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from textlapse.clock import format_time
+from textlapse.core.plan import SHORTEST_RESULT_S, Segment
+from textlapse.core.times import format_time
 from textlapse.errors import InputError
-from textlapse.plans import SHORTEST_RESULT_S, Segment
 
 TOP_SPEED_OVER_AVERAGE = 8.0
 # Lengths are typed to the millisecond at best, so "the whole video" may be over by this much.

@@ -11,12 +11,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from textlapse.core.arrays import Floats
+from textlapse.core.plan import Segment
+from textlapse.core.relevance import Relevance, Visit
 from textlapse.job import Job
 from textlapse.pace.profile import CELL_S, Grid, ramped
 from textlapse.pace.target import Target
 from textlapse.pace.traits import Traits
-from textlapse.plans import Segment
-from textlapse.relevance import Floats, Relevance, Visit
 
 MOMENT_S = 5.0
 """Source seconds of one highlight, as in the paper."""

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from textlapse.relevance import Floats, Relevance
-from textlapse.score.scenes import Scenes
-from textlapse.score.spans import Moment, extent, visits_around
+from textlapse.core.arrays import Floats
+from textlapse.core.relevance import Relevance
+from textlapse.score.locate.scenes import Scenes
+from textlapse.score.locate.visits import Moment, extent, visits_around
 
 # Heights run from the recording's low (0) to its best (1).
 VISIT_HEIGHT = 0.7

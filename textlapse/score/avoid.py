@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from textlapse.clock import format_spans
+from textlapse.core.relevance import Relevance
+from textlapse.core.spans import Span, union, without
+from textlapse.core.times import format_spans
 from textlapse.extract.embeddings import Embeddings
-from textlapse.intervals import Span, union, without
-from textlapse.relevance import Relevance
 from textlapse.score import clip
-from textlapse.score.settings import DEFAULTS
+from textlapse.score.locate.settings import DEFAULTS
 
 _log = logging.getLogger(__name__)
 

@@ -5,16 +5,16 @@ from importlib.resources import files
 
 import numpy as np
 
+from textlapse.core.arrays import Floats
+from textlapse.core.relevance import Relevance
+from textlapse.core.transcript import Cue
 from textlapse.extract.clip import load_clip, prompt_vectors
 from textlapse.extract.embeddings import Embeddings
 from textlapse.job import Job
-from textlapse.relevance import Floats, Relevance
-from textlapse.score import speech
-from textlapse.score.locate import locate
-from textlapse.score.scenes import Scenes
-from textlapse.score.settings import DEFAULTS, Settings
+from textlapse.score.locate import locate, speech
+from textlapse.score.locate.scenes import Scenes
+from textlapse.score.locate.settings import DEFAULTS, Settings
 from textlapse.text import sentences
-from textlapse.transcript import Cue
 
 TEMPLATES = ("{}", "a video frame of {}")
 NEUTRAL_SHARPNESS = 60.0

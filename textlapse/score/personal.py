@@ -8,13 +8,13 @@ from itertools import islice
 
 import numpy as np
 
-from textlapse.extract import nouns
+from textlapse.core.relevance import Relevance
 from textlapse.extract.embeddings import Embeddings
+from textlapse.extract.regions import nouns
 from textlapse.job import Job
-from textlapse.relevance import Relevance
 from textlapse.score.appeal import follow
-from textlapse.score.scenes import Scenes
-from textlapse.score.settings import DEFAULTS
+from textlapse.score.locate.scenes import Scenes
+from textlapse.score.locate.settings import DEFAULTS
 
 MOST_NOUNS = 40
 SHARPNESS = 20.0

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
-from textlapse.text.markup import TERMINAL_ESCAPE
-from textlapse.transcript import Cue
+from textlapse.core.terminal import TERMINAL_ESCAPE
+from textlapse.core.transcript import Cue
 
 # Marks that FFmpeg leaves in SubRip files which were converted from WebVTT, whisper.cpp's word for silence,
 # and a terminal's codes.

@@ -12,10 +12,10 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
+from textlapse.core.arrays import Floats
 from textlapse.errors import TextlapseError
-from textlapse.extract.cache import Features, kept
-from textlapse.extract.folders import models_folder
-from textlapse.relevance import Floats
+from textlapse.storage.folders import models_folder
+from textlapse.storage.parquet import Features, kept
 
 if TYPE_CHECKING:
     from spacy.language import Language

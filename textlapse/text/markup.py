@@ -6,12 +6,12 @@ import unicodedata
 from functools import cache
 from typing import TYPE_CHECKING
 
+from textlapse.core.terminal import TERMINAL_ESCAPE
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 LINK = r"(?:https?://|www\.)\S+"
-# Colours and cursor moves, titles and link targets, and the reset that `tput` writes.
-TERMINAL_ESCAPE = r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)"
 # Controls, soft hyphens, zero-width spaces, direction marks, surrogates, and symbol fonts' private bullets.
 # The zero-width joiner stays, since emoji are built with it.
 _INVISIBLE = (

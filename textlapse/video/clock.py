@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from textlapse.relevance import Floats
+from textlapse.core.arrays import Floats
 
 _USUAL_RATES = [Fraction(rate) for rate in range(1, 241)] + [
     Fraction(rate * 1000, 1001) for rate in (12, 15, 24, 30, 48, 60, 120, 240)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from av.video.reformatter import ColorPrimaries, ColorTrc
 
-from textlapse.relevance import Floats
+from textlapse.core.arrays import Floats
 
 # FFmpeg's numbers for colour matrices.
 RGB, BT709, FCC, BT470, BT601, SMPTE240, BT2020 = 0, 1, 4, 5, 6, 7, 9

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import av
 from av.container import InputContainer
 from av.stream import Discard, Disposition
 
+from textlapse.core.limits import MAX_DURATION_S
 from textlapse.errors import InputError
-from textlapse.limits import MAX_DURATION_S
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ def open_input(path: Path) -> Iterator[InputContainer]:
 def _open(path: Path, **options: str) -> InputContainer:
     options |= {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
     # An absolute path is never taken for a protocol, whatever colons it holds.
-    return cast(InputContainer, av.open(str(path.absolute()), "r", container_options=options))
+    return av.open(str(path.absolute()), "r", container_options=options)
 
 
 def _was_reached(stream: av.VideoStream) -> bool:

@@ -12,14 +12,14 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
+from textlapse.core.arrays import Ints
+from textlapse.core.threads import stop_if_unwanted, thread_count
 from textlapse.errors import InputError
 from textlapse.video.alpha import alpha_decoder, has_alpha_beside
 from textlapse.video.bitstream import KEY, LEAF, RESET, SECOND_FIELD, SETUP
 from textlapse.video.container import fraction, open_input, packets
-from textlapse.video.index import Ints
 from textlapse.video.source import Source
 from textlapse.video.spool import Decoded
-from textlapse.video.threads import stop_if_unwanted, thread_count
 
 log = logging.getLogger(__name__)
 

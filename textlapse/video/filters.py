@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import av
 from av.filter import Graph
 
-from textlapse.video.threads import thread_count
+from textlapse.core.threads import thread_count
 
 
 class Chain:

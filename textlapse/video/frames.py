@@ -8,14 +8,13 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from textlapse.relevance import Floats
+from textlapse.core.arrays import Floats, Ints
+from textlapse.core.threads import ahead
 from textlapse.video.decoding import decode
-from textlapse.video.index import Ints
 from textlapse.video.picking import pick_near, pick_samples
 from textlapse.video.pictures import Layout, Picture, presented, to_array
 from textlapse.video.recording import edges_s
 from textlapse.video.source import Source
-from textlapse.video.threads import ahead
 
 # How much finished picture may wait for the reader: enough to ride out a batch of model work.
 _WAITING_PIXELS = 12_000_000

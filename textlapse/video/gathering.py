@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from textlapse import progress
-from textlapse.clock import format_time
+from textlapse.core.limits import MAX_DURATION_S, MAX_FILES
+from textlapse.core.times import format_time
 from textlapse.errors import InputError
-from textlapse.limits import MAX_DURATION_S, MAX_FILES
 from textlapse.video.container import open_input
 from textlapse.video.footage import copies_among, is_result, videos_in
 from textlapse.video.ordering import Take, chronological, in_number_order, in_recording_order

@@ -8,11 +8,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from textlapse.relevance import Floats
+from textlapse.core.arrays import Floats, Ints
 from textlapse.video.bitstream import KEY, LEAF
 from textlapse.video.clock import Stretch
-
-Ints = NDArray[np.intp]
 
 NEAR_S = 2.2
 """Keyframes no further apart than this are enough to analyse a video, and to race through it."""

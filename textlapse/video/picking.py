@@ -9,8 +9,8 @@ from bisect import bisect_left, bisect_right
 
 import numpy as np
 
-from textlapse.relevance import Floats
-from textlapse.video.index import NEAR_S, Index, Ints
+from textlapse.core.arrays import Floats, Ints
+from textlapse.video.index import NEAR_S, Index
 
 _ROUNDING_S = 1e-6
 

@@ -13,9 +13,9 @@ from av.format import Flags
 from numpy.typing import NDArray
 
 from textlapse import progress
+from textlapse.core.arrays import Floats
+from textlapse.core.limits import MAX_DURATION_S
 from textlapse.errors import InputError
-from textlapse.limits import MAX_DURATION_S
-from textlapse.relevance import Floats
 from textlapse.video import bitstream
 from textlapse.video.alpha import alpha_is_key, has_alpha_beside
 from textlapse.video.bitstream import HIDDEN, KEY, LEAF, RESET, SECOND_FIELD, SETUP

@@ -14,8 +14,8 @@ from av.container import InputContainer
 from av.sidedata.sidedata import Type
 from av.stream import Disposition
 
+from textlapse.core.limits import MAX_DURATION_S, MAX_SIDE_PX
 from textlapse.errors import InputError
-from textlapse.limits import MAX_DURATION_S, MAX_SIDE_PX
 from textlapse.video.colour import BT709, BT2020
 from textlapse.video.container import STILLS, fraction, open_input, packets
 from textlapse.video.crop import Crop, read_crop

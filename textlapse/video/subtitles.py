@@ -12,8 +12,8 @@ from av.container import InputContainer, OutputContainer
 from av.subtitles.stream import SubtitleStream
 from av.subtitles.subtitle import AssSubtitle
 
+from textlapse.core.transcript import Cue, other_language
 from textlapse.errors import InputError
-from textlapse.transcript import Cue, other_language
 from textlapse.video.clock import Stretch, shift_at
 from textlapse.video.container import open_input, packets
 from textlapse.video.source import Source

@@ -14,14 +14,14 @@ from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, Colorspace
 from numpy.typing import NDArray
 
+from textlapse.core.threads import thread_count
+from textlapse.core.transcript import Cue
 from textlapse.errors import TextlapseError
-from textlapse.files import atomic
-from textlapse.transcript import Cue
+from textlapse.storage.files import atomic
 from textlapse.video.colour import BT709
 from textlapse.video.pictures import Picture
 from textlapse.video.sound import SAMPLE_RATE, Samples
 from textlapse.video.subtitles import SubtitleWriter
-from textlapse.video.threads import thread_count
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from textlapse.clock import format_time
+from textlapse.core.places import Places
+from textlapse.core.plan import Plan
+from textlapse.core.times import format_time
 from textlapse.export.labels import label
 from textlapse.export.report.chart import draw_chart
 from textlapse.export.report.media import make_preview
 from textlapse.export.report.steps import describe_steps, overview
 from textlapse.export.video import check_fit
-from textlapse.files import atomic
-from textlapse.places import Places
-from textlapse.plans import Plan
+from textlapse.storage.files import atomic
 from textlapse.video import Source, probe_recording
 from textlapse.video.recording import edges_s
 from textlapse.video.sound import AudioTracks

@@ -10,10 +10,10 @@ from itertools import groupby
 
 import numpy as np
 
+from textlapse.core.arrays import Floats
+from textlapse.core.plan import Curve, Plan
+from textlapse.core.spans import Span, union
 from textlapse.export.report.steps import Entry
-from textlapse.intervals import Span, union
-from textlapse.plans import Curve, Plan
-from textlapse.relevance import Floats
 
 _COLUMNS = 1000
 _MOST_TICKS = 5

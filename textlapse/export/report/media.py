@@ -11,11 +11,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image
 
+from textlapse.core.plan import Plan
 from textlapse.export.frame_times import frame_times
 from textlapse.export.soundtrack import soundtrack
-from textlapse.export.video import output_fps, output_size, with_progress
-from textlapse.plans import Plan
+from textlapse.export.video import with_progress
 from textlapse.video import AudioTracks, SoundReader, Source, read_frames, to_array, write_mp4
+from textlapse.video.output import output_fps, output_size
 from textlapse.video.pictures import fit
 
 _PREVIEW_SIDE_PX = 432

@@ -6,9 +6,9 @@ from itertools import islice
 
 import numpy as np
 
+from textlapse.core.plan import Plan, Step
 from textlapse.export.labels import label, result_spans
 from textlapse.export.report.media import Thumbnail, make_thumbnails
-from textlapse.plans import Plan, Step
 from textlapse.video import Source
 
 _THUMBNAILS_EACH = 3

@@ -13,7 +13,7 @@ from scipy.linalg import cho_solve, cholesky, solve_triangular
 from scipy.optimize import nnls
 from threadpoolctl import ThreadpoolController
 
-from textlapse.relevance import Floats
+from textlapse.core.arrays import Floats
 
 MOST_ZOOM = 1.195
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from textlapse.core.arrays import Floats
 from textlapse.export.steady import camera
 from textlapse.export.steady.bars import Bars
-from textlapse.extract import tracking
-from textlapse.relevance import Floats
+from textlapse.video import tracking
 from textlapse.video.pictures import fit
 from textlapse.video.planes import Planes
 

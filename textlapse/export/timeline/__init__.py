@@ -4,13 +4,13 @@ import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from textlapse.core.plan import Plan
 from textlapse.export.labels import label
 from textlapse.export.timeline.edit import Edit, conform
 from textlapse.export.timeline.fcpxml import as_fcpxml
 from textlapse.export.timeline.otio import as_otio
 from textlapse.export.video import check_fit
-from textlapse.files import atomic
-from textlapse.plans import Plan
+from textlapse.storage.files import atomic
 from textlapse.video import Source, probe_recording
 
 __all__ = ["write_fcpxml", "write_otio"]

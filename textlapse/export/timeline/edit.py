@@ -13,17 +13,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from textlapse.clock import format_time
+from textlapse.core.arrays import Floats, Ints
+from textlapse.core.plan import Plan
+from textlapse.core.times import format_time
 from textlapse.export.cuts import ROUNDING_S, Uncut, with_stand_ins
 from textlapse.export.frame_times import output_times
 from textlapse.export.labels import label, result_spans
 from textlapse.export.soundtrack import AUDIBLE_SPEEDS
-from textlapse.export.video import output_fps, output_size
-from textlapse.plans import Plan
-from textlapse.relevance import Floats
 from textlapse.video import Source
 from textlapse.video.frames import frame_table
-from textlapse.video.index import NEARER_FRAMES, Ints
+from textlapse.video.index import NEARER_FRAMES
+from textlapse.video.output import output_fps, output_size
 from textlapse.video.recording import edges_s
 from textlapse.video.timecode import Timecode, read_timecode
 

@@ -2,15 +2,16 @@
 
 import math
 
+from textlapse.core.plan import Segment
+from textlapse.core.relevance import Relevance
 from textlapse.errors import InputError
 from textlapse.job import Job
-from textlapse.learn.converted import converted
+from textlapse.networks.converted import converted
+from textlapse.networks.designs import MAX_SKIP
 from textlapse.pace.agent.fitting import fit_path
 from textlapse.pace.agent.pilot import Pilot
-from textlapse.pace.agent.walk import FPS, MAX_SKIP, Course, Episode
+from textlapse.pace.agent.walk import FPS, Course, Episode
 from textlapse.pace.target import Target
-from textlapse.plans import Segment
-from textlapse.relevance import Relevance
 from textlapse.score import vdan
 
 USUAL_SKIP = 10

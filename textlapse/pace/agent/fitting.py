@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from textlapse.core.arrays import Floats
+from textlapse.core.plan import Segment
 from textlapse.pace.profile import Grid, ramped
 from textlapse.pace.target import Target
-from textlapse.plans import Segment
-from textlapse.relevance import Floats
 
 
 def fit_path(kept_s: Floats, duration_s: float, target: Target) -> tuple[Segment, ...]:

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textlapse import progress
-from textlapse.learn.networks import Network, Networks
-from textlapse.learn.settings import AgentDesign
-from textlapse.pace.agent.walk import AHEAD, Episode, Ints, Walk
+from textlapse.core.arrays import Ints
+from textlapse.networks.designs import AHEAD, AgentDesign
+from textlapse.networks.graphs import Network, Networks
+from textlapse.pace.agent.walk import Episode, Walk
 
 
 @dataclass(frozen=True)

@@ -9,22 +9,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from textlapse.intervals import nearest_sample
+from textlapse.core.arrays import Floats, Ints
+from textlapse.core.spans import nearest_sample
+from textlapse.networks.designs import AHEAD, MAX_SKIP, NRPE_WIDTH, SKIP_AWARE_WIDTH
 from textlapse.pace.profile import Grid
-from textlapse.relevance import Floats
-
-Ints = NDArray[np.intp]
 
 FPS = 30
-MAX_SKIP = 25
 MAX_ACCELERATION = 5
 ACCELERATE, HOLD, DECELERATE = range(3)
-NRPE_WIDTH = 50
-SKIP_AWARE_WIDTH = 2 * MAX_SKIP
 SIGMA = 0.5
 """How far from the target the mean skip may end, in the last step's reward."""
-AHEAD = np.array([0, 8, 16, 32, 64, 96, 128, 192, 256])
-"""The edges of the stretches of frames that a shaped agent sees. Braking from the top skip takes 175."""
 
 _CONTRAST = 4
 _LEAST_WEIGHT = 0.005

@@ -5,13 +5,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from textlapse.core.arrays import Floats
+from textlapse.core.plan import Segment
+from textlapse.core.relevance import Relevance
 from textlapse.extract.motion import Motion
 from textlapse.pace.miff.path import Footage, Frames, shortest_path
 from textlapse.pace.miff.segmentation import levels
 from textlapse.pace.miff.speeds import rates
 from textlapse.pace.target import Target
-from textlapse.plans import Segment
-from textlapse.relevance import Floats, Relevance
 
 RAMP_S = 0.4
 """Output seconds over which one rate gives way to the next."""

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from textlapse.core.arrays import Floats
 from textlapse.extract.motion import Motion
-from textlapse.relevance import Floats
 
 Frames = NDArray[np.intp]
 

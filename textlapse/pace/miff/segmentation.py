@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from textlapse.relevance import Floats
+from textlapse.core.arrays import Floats
 
 Levels = NDArray[np.intp]
 

@@ -10,8 +10,8 @@ import math
 
 import numpy as np
 
+from textlapse.core.arrays import Floats
 from textlapse.pace.miff.segmentation import Levels
-from textlapse.relevance import Floats
 
 
 def rates(level: Levels, speed: float, *, slowest: float = 1.0, fastest: float = math.inf) -> Floats:

@@ -6,17 +6,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from textlapse.core.arrays import Floats
+from textlapse.core.relevance import Relevance
 from textlapse.errors import InputError
 from textlapse.extract.embeddings import Embeddings
-from textlapse.extract.nouns import NOUNS
 from textlapse.extract.regions import Regions, describe_video
-from textlapse.extract.saliency import map_video
+from textlapse.extract.regions.nouns import NOUNS
+from textlapse.extract.regions.saliency import map_video
 from textlapse.job import Job
-from textlapse.relevance import Floats, Relevance
 from textlapse.score.appeal import follow
 from textlapse.score.locate import locate
-from textlapse.score.scenes import Scenes
-from textlapse.score.settings import DEFAULTS
+from textlapse.score.locate.scenes import Scenes
+from textlapse.score.locate.settings import DEFAULTS
 from textlapse.score.topics.bags import cosines, frame_bags, word_bags
 from textlapse.score.topics.clusters import Topics
 from textlapse.text import language_model

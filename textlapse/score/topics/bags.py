@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
+from textlapse.core.arrays import Floats
 from textlapse.extract.regions import Regions
-from textlapse.relevance import Floats
 from textlapse.score.topics.clusters import Topics
 
 LEAST_CONFIDENCE = 0.2

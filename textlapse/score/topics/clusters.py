@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from textlapse import weights
 from textlapse.errors import InputError
 from textlapse.extract import cache
-from textlapse.extract.folders import models_folder
+from textlapse.storage import weights
+from textlapse.storage.folders import models_folder
 from textlapse.text import language_model
 from textlapse.text.language_model import edition
 

@@ -6,18 +6,20 @@ from functools import partial
 
 import numpy as np
 
-from textlapse import weights
+from textlapse.core.arrays import Floats
+from textlapse.core.relevance import Relevance
 from textlapse.errors import InputError
-from textlapse.extract import backbones, backbones_text, embeddings
+from textlapse.extract import embeddings
 from textlapse.job import Job
-from textlapse.learn.converted import converted
-from textlapse.learn.evidence import Evidence, is_take
-from textlapse.learn.inputs import Pictures, Sentence, read
-from textlapse.learn.networks import Networks
-from textlapse.learn.settings import FORMAT_VERSION, SHARPNESS, VdanDesign
-from textlapse.relevance import Floats, Relevance
+from textlapse.networks import picture_backbones, text_backbones
+from textlapse.networks.converted import converted
+from textlapse.networks.designs import FORMAT_VERSION, SHARPNESS, VdanDesign
+from textlapse.networks.evidence import Evidence, is_take
+from textlapse.networks.graphs import Networks
+from textlapse.networks.inputs import Pictures, Sentence, read
 from textlapse.score import clip
 from textlapse.score.vdan.stretches import stretches, unit_range
+from textlapse.storage import weights
 
 TRUST = 0.25
 """The share of the learned correction that is applied. On held-out clips more of it does no good."""
@@ -49,13 +51,13 @@ def score(job: Job) -> Relevance:
     if design.picture != "clip":
         vectors = np.concatenate(
             [
-                backbones.describe(source.path, design.picture, embeddings.sample(source), job.device)
+                picture_backbones.describe(source.path, design.picture, embeddings.sample(source), job.device)
                 for source in job.recording
             ]
         )
     pictures = Pictures.of(job.embeddings, vectors, design.window_s)
     in_clip = clip.embed_steps(job.steps, job.device)
-    embed = partial(backbones_text.embed, design.text, device=job.device)
+    embed = partial(text_backbones.embed, design.text, device=job.device)
     return match(
         networks, pictures, job.steps, in_clip, sentences_of(design, job.steps, in_clip, embed), job.device
     )
@@ -104,7 +106,7 @@ def sentences_of(
 def tokens_of(design: VdanDesign, step: str) -> list[str]:
     """What the text backbone must embed. For T with CLIP that is nothing, since the step's vector serves."""
     if design.variant != "t":
-        return backbones_text.words(step)
+        return text_backbones.words(step)
     return [] if design.text == "clip" else [step]
 
 

@@ -5,9 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from textlapse.core.arrays import Floats
+from textlapse.core.relevance import Relevance, Visit
+from textlapse.core.spans import sample_edges_s
 from textlapse.extract.embeddings import Embeddings
-from textlapse.intervals import sample_edges_s
-from textlapse.relevance import Floats, Relevance, Visit
 
 RELEVANT_ABOVE = 0.65
 """A share of the range from the least relevant sample to the most."""

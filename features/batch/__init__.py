@@ -1,0 +1,1 @@
+"""The jobs of a batch: listing them, doing one, and its receipt."""

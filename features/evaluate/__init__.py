@@ -1,0 +1,1 @@
+"""Measures, the papers' baselines, the suites that apply them, and statistics."""

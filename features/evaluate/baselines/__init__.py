@@ -1,0 +1,1 @@
+"""The papers' baselines that need no training."""

@@ -1,0 +1,1 @@
+"""Measures of one result against its labels."""

@@ -1,0 +1,1 @@
+"""All training: one loop, and a package for each model."""

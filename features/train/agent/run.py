@@ -1,0 +1,100 @@
+"""One run of the agent stage: an agent over a frozen scorer, or the baseline FFNet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from pydantic import PositiveInt
+
+from features.settings import Settings
+from features.store import Store
+from features.train.agent.ffnet import train_ffnet
+from features.train.agent.reinforce import Practice, train_agent
+from features.train.loop import Session
+from features.train.schedule import Schedule
+from features.train.vdan.backbones import Backbones
+from features.train.vdan.material import Told, checkpoint, parted, told
+from features.train.vdan.outputs import FFNET, Outcome, save_baseline, stored_model, trained, weights_file
+from textlapse.extract.embeddings import Embeddings
+from textlapse.networks.designs import AgentDesign
+from textlapse.pace.agent import course_of
+from textlapse.pace.agent.walk import Course
+from textlapse.score import vdan
+from textlapse.storage import weights
+
+_CLIPS_EACH = 12
+_CLIPS_FOR_A_PROGRAMME = 4
+
+
+class AgentRun(Settings, frozen=True):
+    scorer: str
+    """A run of the vdan stage."""
+    design: AgentDesign
+    practice: Practice
+    schedule: Schedule
+
+
+class Agent(Settings, frozen=True):
+    runs: dict[str, AgentRun]
+    recordings: PositiveInt
+    """The most to train on of each kind: timed videos, and programmes joined from captioned clips."""
+    ffnet: Schedule
+
+
+@dataclass(frozen=True)
+class _Lesson:
+    videos: tuple[str, ...]
+    steps: tuple[str, ...]
+
+
+def train(name: str, settings: Agent, store: Store, session: Session) -> Outcome:
+    session = replace(session, checkpoint=checkpoint(store, "agent", name, settings, session.seed))
+    videos = told(store, session.seed)
+    if name == FFNET:
+        timed = [each for each in videos if each.spans]
+        sides = parted(timed, [[(store.embeddings(each.video), each.spans)] for each in timed])
+        if not all(sides):
+            return Outcome()
+        network, curve = train_ffnet(*sides, settings.ffnet, session)
+        save_baseline(store, "agent", FFNET, network)
+        return Outcome({"q_learning": curve})
+
+    run = settings.runs[name]
+    if not trained(store, "vdan", run.scorer):
+        return Outcome()
+    model = stored_model(store, "vdan", run.scorer)
+    backbones = Backbones(store, model.vdan.design, session.device)
+    networks = model.networks()
+
+    def course(lesson: _Lesson) -> Course:
+        embeddings = Embeddings.join([store.embeddings(video) for video in lesson.videos])
+        sentences = backbones.sentences(lesson.steps)
+        in_clip = [sentence.clip[None] for sentence in sentences]
+        pictures = backbones.pictures(lesson.videos, embeddings)
+        return course_of(vdan.match(networks, pictures, lesson.steps, in_clip, sentences, session.device))
+
+    moving = [each for each in videos if each.medium != "photo" and backbones.can_see(each.video)]
+    courses, held_out = (
+        [course(lesson) for lesson in _lessons(side, settings.recordings, session.seed)]
+        for side in parted(moving, [[each] for each in moving])
+    )
+    if not courses or not held_out:
+        return Outcome()
+    agent, curve = train_agent(run.design, courses, held_out, run.practice, run.schedule, session)
+    weights.save(weights_file(store, "agent", name), replace(model, agent=agent).weights())
+    return Outcome({"reinforce": curve}, {"scorer": model.vdan.design.scorer, "recordings": len(courses)})
+
+
+def _lessons(videos: Sequence[Told], most: int, seed: int) -> list[_Lesson]:
+    random = np.random.default_rng(seed)
+    timed, clips = ([each for each in videos if bool(each.spans) == kind] for kind in (True, False))
+    lessons = [
+        _Lesson((timed[at].video,), timed[at].sentences) for at in random.permutation(len(timed))[:most]
+    ]
+    for _ in range(min(len(clips) // _CLIPS_FOR_A_PROGRAMME, most)):
+        shown = [clips[at] for at in random.permutation(len(clips))[:_CLIPS_EACH]]
+        # From one clip to nearly all, so that the agent meets every share of relevant footage.
+        described = np.sort(random.permutation(len(shown))[: random.integers(1, len(shown))])
+        steps = tuple(str(random.choice(shown[at].sentences)) for at in described)
+        lessons.append(_Lesson(tuple(each.video for each in shown), steps))
+    return lessons

@@ -1,0 +1,1 @@
+"""Training VDAN, and what that shares with training the agent."""

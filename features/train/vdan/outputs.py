@@ -1,0 +1,66 @@
+"""The files of weights that the two stages write, and reading them back."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from torch import nn
+
+from features.store import Store
+from features.train.loop import Curve
+from textlapse.errors import InputError
+from textlapse.networks.designs import FORMAT_VERSION
+from textlapse.networks.model import Model
+from textlapse.networks.tensors import arrays_of, restore
+from textlapse.storage import weights
+
+Network = TypeVar("Network", bound=nn.Module)
+
+POSITION = "position"
+"""The control that is blind to the picture, among the vdan stage's outputs."""
+FFNET = "ffnet"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Of one run. It is empty if the corpus had nothing to train on."""
+
+    curves: dict[str, Curve] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
+
+    def metrics(self) -> dict[str, Any]:
+        ends = {
+            part: {"epochs": len(curve), "validation_loss": round(min(loss for _, loss in curve), 4)}
+            for part, curve in self.curves.items()
+        }
+        return self.facts | ends
+
+
+def weights_file(store: Store, stage: str, run: str) -> Path:
+    return store.folder(stage) / f"{run}.safetensors"
+
+
+def trained(store: Store, stage: str, run: str) -> bool:
+    if run not in (runs := store.metrics(stage)):
+        raise InputError(f"params.yaml: {stage}.runs has no {run!r}. Choose from {', '.join(runs)}.")
+    return bool(runs[run])
+
+
+def stored_model(store: Store, stage: str, run: str) -> Model:
+    path = weights_file(store, stage, run)
+    return _model(path, path.stat().st_ctime_ns, store.metrics(stage)[run]["scorer"])
+
+
+def save_baseline(store: Store, stage: str, run: str, network: nn.Module) -> None:
+    weights.save(weights_file(store, stage, run), weights.Weights(run, FORMAT_VERSION, arrays_of(network)))
+
+
+def stored_baseline(store: Store, stage: str, run: str, blank: Network) -> Network:
+    restore(blank, weights.load(weights_file(store, stage, run), run, FORMAT_VERSION).tensors)
+    return blank.eval()
+
+
+@lru_cache(32)
+def _model(path: Path, changed_ns: int, scorer: str) -> Model:
+    return Model.of(weights.load(path, scorer, FORMAT_VERSION))

@@ -1,1 +1,0 @@
-"""The data, the training runs and the outputs of the stages vdan and agent."""

@@ -1,1 +1,0 @@
-"""Measures of a result against labels, and the papers' baselines."""

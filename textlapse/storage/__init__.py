@@ -1,0 +1,1 @@
+"""Files on disk: writing them whole, reading them back, and fetching models."""
