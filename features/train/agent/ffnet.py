@@ -9,7 +9,6 @@ import numpy as np
 import torch
 from torch import nn
 
-from features.evaluate.measures.following import FRAMES_PER_S
 from features.train.loop import Curve, Session, descend, fit
 from features.train.schedule import Schedule
 from textlapse.core.arrays import Floats
@@ -18,6 +17,7 @@ from textlapse.extract.clip import WIDTH
 from textlapse.extract.embeddings import Embeddings
 from textlapse.networks.agent import perceptron
 from textlapse.networks.vdan import Standardise
+from textlapse.pace.agent.walk import FPS
 
 Labelled = tuple[Embeddings, Sequence[Span]]
 
@@ -47,7 +47,7 @@ class FfNet(nn.Sequential):
         frames = [0]
         while frames[-1] < len(jumps):
             frames.append(frames[-1] + jumps[frames[-1]])
-        return np.asarray(np.divide(frames[1:-1], FRAMES_PER_S))
+        return np.asarray(np.divide(frames[1:-1], FPS))
 
 
 class _Footage:
@@ -58,7 +58,7 @@ class _Footage:
         samples, labels = [], []
         for (embeddings, spans), first in zip(videos, firsts, strict=False):
             samples.append(first + _samples(embeddings))
-            time_s = np.arange(len(samples[-1])) / FRAMES_PER_S
+            time_s = np.arange(len(samples[-1])) / FPS
             labels.append(np.any([(start <= time_s) & (time_s < end) for start, end in spans], axis=0))
         self.vectors = np.concatenate([embeddings.vectors for embeddings, _ in videos])
         self.sample, label = np.concatenate(samples), np.concatenate(labels)
@@ -107,5 +107,5 @@ def train_ffnet(
 
 
 def _samples(embeddings: Embeddings) -> np.ndarray:
-    frames = np.arange(max(round(embeddings.duration_s * FRAMES_PER_S), 1), dtype=float)
-    return nearest_sample(embeddings.time_s * FRAMES_PER_S, frames)
+    frames = np.arange(max(round(embeddings.duration_s * FPS), 1), dtype=float)
+    return nearest_sample(embeddings.time_s * FPS, frames)

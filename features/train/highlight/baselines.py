@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from sklearn.svm import LinearSVC
 
-from features.evaluate.measures.ranking import is_highlight
+from features.train.highlight.ratings import is_highlight
 from textlapse.core.arrays import Floats
 from textlapse.score.highlight.clips import Clips, Rated
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 from skimage import data
 
-from features.evaluate.baselines.faces import face_score, prominence
+from features.extractors.faces import face_score, prominence
 
 
 def test_faces_count_by_size_and_centrality():
