@@ -15,6 +15,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from textlapse.errors import InputError
+from textlapse.score.traits import ScorerTraits
 
 if TYPE_CHECKING:
     from textlapse.core.plan import Plan
@@ -43,37 +44,57 @@ STYLES = {
 DEVICES = ("auto", "cpu", "cuda")
 
 
+def scorer_traits(name: str) -> ScorerTraits:
+    """What the scorer of this name declares."""
+    return getattr(import_module(SCORERS[name]), "TRAITS", ScorerTraits())
+
+
+def style_traits(name: str) -> Traits:
+    """What the style of this name declares."""
+    from textlapse.pace.traits import Traits
+
+    return getattr(import_module(STYLES[name]), "TRAITS", Traits())
+
+
+def default_scorer(style: str, has_text: bool) -> str | None:
+    """The scorer of a request that names none."""
+    traits = style_traits(style)
+    return traits.text_scorer if has_text else traits.textless_scorer
+
+
+def fits(scorer: str, style: str) -> bool:
+    """Whether the style can work from what the scorer gives."""
+    return style_traits(style).scorer_family in ("", scorer_traits(scorer).family)
+
+
 def settle(job: Job) -> Job:
     """Fill in the default scorer, and refuse a request that cannot work."""
     choices = (("scorer", job.scorer, SCORERS), ("style", job.style, STYLES), ("device", job.device, DEVICES))
     for kind, name, known in choices:
         if name is not None and name not in known:
             raise InputError(f"There is no {kind} {name!r}. Choose from {', '.join(known)}.")
-    job = replace(job, scorer=job.scorer or _default_scorer(job))
-    scorer = job.scorer or ""
-    if scorer == "highlight" and job.steps:
-        raise InputError("The highlight scorer takes no text. Leave out the text, or --scorer.")
-    if scorer not in ("", "highlight") and not job.steps:
+    scorer = job.scorer or default_scorer(job.style, bool(job.steps))
+    job = replace(job, scorer=scorer)
+    if scorer and job.steps and not scorer_traits(scorer).takes_text:
+        raise InputError(f"The {scorer} scorer takes no text. Leave out the text, or --scorer.")
+    if scorer and not job.steps and scorer_traits(scorer).takes_text:
         raise InputError(f"The {scorer} scorer needs a text. Give --text, --text-file or --posts.")
-    if job.style == "agent" and not scorer.startswith("vdan"):
-        raise InputError("The agent style needs a VDAN scorer. Leave out --scorer, or use vdan-t.")
-    if job.weights and scorer in ("", "clip"):
+    if scorer and not fits(scorer, job.style):
+        traits = style_traits(job.style)
+        raise InputError(
+            f"The {job.style} style needs a {traits.scorer_family} scorer. "
+            f"Leave out --scorer, or use {traits.text_scorer}."
+        )
+    if job.weights and not (scorer and scorer_traits(scorer).takes_weights):
         raise InputError("--weights is for a trained scorer. Name that with --scorer, or leave it out.")
     if job.speech:
         from textlapse.extract.speech import whisper
 
         whisper.check(job.recording, job.audio_track)
-    for name in filter(None, (_scorer_module(job), STYLES[job.style])):
+    for name in filter(None, (SCORERS.get(job.scorer or ""), STYLES[job.style])):
         if check := getattr(import_module(name), "check", None):
             check(job)
     return job
-
-
-def _scorer_module(job: Job) -> str | None:
-    # A text asks for each of its steps; a person wants as much as possible of whatever they like.
-    if job.scorer == "clip" and job.concepts:
-        return "textlapse.score.personal"
-    return SCORERS.get(job.scorer or "")
 
 
 def run(job: Job, target: Target, marks: Marks) -> Plan:
@@ -82,13 +103,13 @@ def run(job: Job, target: Target, marks: Marks) -> Plan:
     from textlapse.core.relevance import Relevance
     from textlapse.pace.marks.overlay import hushed, overlay
 
-    scorer = _scorer_module(job)
+    scorer = SCORERS.get(job.scorer or "")
     relevance = import_module(scorer).score(job) if scorer else Relevance.even(job.duration_s)
     if job.avoid:
         from textlapse.score.avoid import avoided
 
         marks = marks.avoiding(avoided(job.embeddings, job.avoid, relevance, job.device))
-    traits = _traits(job)
+    traits = style_traits(job.style)
     compose = partial(import_module(STYLES[job.style]).compose, job)
     words = job.transcript.unbroken if traits.cuts else ()
     segments = overlay(compose, traits, relevance, target, marks, words)
@@ -102,17 +123,3 @@ def run(job: Job, target: Target, marks: Marks) -> Plan:
     said = (job.subtitles or job.transcript.lines) if job.use_subtitles else ()
     subtitles = tuple(c for c in said if all(c.end <= start or end <= c.start for start, end in marks.drop))
     return replace(plan, steady=traits.steady, subtitles=subtitles)
-
-
-def _default_scorer(job: Job) -> str | None:
-    if job.style == "agent":
-        return "vdan-t"
-    if job.steps:
-        return "clip"
-    return "highlight" if _traits(job).needs_scorer else None
-
-
-def _traits(job: Job) -> Traits:
-    from textlapse.pace.traits import Traits
-
-    return getattr(import_module(STYLES[job.style]), "TRAITS", Traits())

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from textlapse.core.spans import without
+from textlapse.core.spans import runs, without
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -14,3 +14,11 @@ def test_removing_spans_is_the_difference_of_sets(seed):
     left = without(map(tuple, spans), map(tuple, removed))
     assert seconds(left) == seconds(spans) - seconds(removed)
     assert (np.diff(np.ravel(left)) > 0).all()
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_runs_cover_a_mask_exactly_and_never_touch(seed):
+    mask = np.random.default_rng(seed).random(seed) < 0.5
+    found = runs(mask)
+    assert [n for start, stop in found for n in range(start, stop)] == np.flatnonzero(mask).tolist()
+    assert (np.diff(found.ravel()) > 0).all()

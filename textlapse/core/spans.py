@@ -5,8 +5,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from textlapse.core.arrays import Floats
+from textlapse.core.arrays import Floats, Ints
 
 Span = tuple[float, float]
 
@@ -39,7 +40,13 @@ def without(spans: Iterable[Span], removed: Iterable[Span]) -> list[Span]:
 
 
 def total_s(spans: Iterable[Span]) -> float:
+    """How long the spans last, counting an overlap once."""
     return sum(end - start for start, end in union(spans))
+
+
+def runs(mask: ArrayLike) -> Ints:
+    """A row of (start, stop) for each run of true values, such that `mask[start:stop]` is the run."""
+    return np.flatnonzero(np.diff(np.asarray(mask, bool), prepend=False, append=False)).reshape(-1, 2)
 
 
 def sample_edges_s(time_s: Floats, duration_s: float) -> Floats:

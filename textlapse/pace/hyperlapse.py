@@ -19,7 +19,7 @@ from textlapse.video.frames import frames_at
 from textlapse.video.output import output_fps
 from textlapse.video.recording import edges_s
 
-TRAITS = Traits(steady=True, needs_scorer=False)
+TRAITS = Traits(steady=True, textless_scorer=None)
 SPREAD = 3.0
 """A hop further than this from the average, either way, reads as a stall or a leap."""
 

@@ -11,5 +11,9 @@ class Traits:
     """Its lowest speed."""
     steady: bool = False
     """Its plans show exactly the planned frames, stabilised."""
-    needs_scorer: bool = True
-    """With no text it looks for highlights. Otherwise it then keeps an even pace."""
+    text_scorer: str = "clip"
+    """Its default scorer when there is a text."""
+    textless_scorer: str | None = "highlight"
+    """Its default scorer when there is none. With None, every moment is as relevant as the next."""
+    scorer_family: str = ""
+    """If given, it works only with scorers of this `ScorerTraits.family`."""

@@ -21,6 +21,11 @@ NEUTRAL_SHARPNESS = 60.0
 
 
 def score(job: Job) -> Relevance:
+    # A text asks for each of its steps; a person wants as much as possible of whatever they like.
+    if job.concepts:
+        from textlapse.score import personal
+
+        return personal.score(job)
     return match(job.embeddings, job.steps, job.device, job.transcript.lines)
 
 

@@ -12,8 +12,10 @@ from textlapse.pace.agent.fitting import fit_path
 from textlapse.pace.agent.pilot import Pilot
 from textlapse.pace.agent.walk import FPS, Course, Episode
 from textlapse.pace.target import Target
+from textlapse.pace.traits import Traits
 from textlapse.score import vdan
 
+TRAITS = Traits(text_scorer="vdan-t", textless_scorer="vdan-t", scorer_family=vdan.TRAITS.family)
 USUAL_SKIP = 10
 """For a faster target the clock is slowed, which leaves the agent room on both sides of its mean skip."""
 

@@ -15,8 +15,10 @@ from textlapse.score.highlight import streams
 from textlapse.score.highlight.clips import Clips, percentiles
 from textlapse.score.highlight.dead import dead_scores
 from textlapse.score.highlight.ranker import KIND, Ranker
+from textlapse.score.traits import ScorerTraits
 from textlapse.storage import weights
 
+TRAITS = ScorerTraits(takes_text=False, takes_weights=True)
 LEAST_LIVE = 0.1
 HIGHLIGHT_FROM = 0.7
 """The score of a highlight: about the best third of what is not dead."""

@@ -20,8 +20,10 @@ from textlapse.score.locate.scenes import Scenes
 from textlapse.score.locate.settings import DEFAULTS
 from textlapse.score.topics.bags import cosines, frame_bags, word_bags
 from textlapse.score.topics.clusters import Topics
+from textlapse.score.traits import ScorerTraits
 from textlapse.text import language_model
 
+TRAITS = ScorerTraits(takes_weights=True)
 LEAST_COSINE = 0.05
 """Over a scene. Below this, a shared topic is taken for a slip in naming a region or two."""
 POWER = 0.5

@@ -19,8 +19,10 @@ from textlapse.networks.graphs import Networks
 from textlapse.networks.inputs import Pictures, Sentence, read
 from textlapse.score import clip
 from textlapse.score.vdan.stretches import stretches, unit_range
+from textlapse.score.traits import ScorerTraits
 from textlapse.storage import weights
 
+TRAITS = ScorerTraits(takes_weights=True, family="VDAN")
 TRUST = 0.25
 """The share of the learned correction that is applied. On held-out clips more of it does no good."""
 
