@@ -14,6 +14,7 @@ from textlapse.errors import TextlapseError
 
 
 def main() -> int:
+    """Run the command line, and return its exit status."""
     parser = argparse.ArgumentParser("python -m flows", description="Run one flow of the pipeline.")
     commands = parser.add_subparsers(dest="command", required=True)
     for module in sorted(Path(__file__).parent.glob("[!_]*.py")):

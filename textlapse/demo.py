@@ -15,6 +15,8 @@ from textlapse.video import SAMPLE_RATE, write_mp4
 
 
 class Photo(NamedTuple):
+    """One of scikit-image's photographs, and a sentence about it."""
+
     filename: str
     sentence: str
     subject_y: float = 0.5
@@ -22,6 +24,8 @@ class Photo(NamedTuple):
 
 
 class Scene(NamedTuple):
+    """When a photograph is on screen."""
+
     sentence: str
     start_s: float
     end_s: float

@@ -1,77 +1,100 @@
-"""The keywords of the three verbs. Each is the command's option of that name, with the same default."""
+"""Every option, declared once: as a keyword of the verbs, an option of the command and a column of a batch.
 
-from collections.abc import Collection, Iterable, Sequence
-from difflib import get_close_matches
+To add one, declare it in the class of the verbs that take it, and read it in `textlapse.api`. The order
+here is that of `--help`, which loads this module, so it imports nothing heavy.
+"""
+
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import TypedDict
+from functools import partial
+from pathlib import Path
+from typing import Annotated, TypedDict
 
-from textlapse.core.tracks import parse_tracks
-from textlapse.pace.marks import Stretches
+from textlapse.core import defaults
+from textlapse.core.options import Option, parse_tracks, rate, size, speed
+from textlapse.core.times import parse_time
+from textlapse.methods import DEVICES, SCORERS, STYLES
 from textlapse.storage.files import PathLike
-from textlapse.video.sound import AudioTracks
+
+_Stretches = str | tuple[float, float] | Iterable[str | tuple[float, float]]
+
+_text = partial(Option, group="what to slow down for", one_of="text")
+_pace = partial(Option, group="how short", numeric=True)
+_control = partial(Option, group="control (each may be repeated)", default=())
+_method = partial(Option, group="method")
+_video = partial(Option, group="the video written")
 
 
-class _Common(TypedDict, total=False):
-    overwrite: bool
-    audio_track: AudioTracks | str
-    """Counted from 1. (1, 2), "1,2" and "all" are mixed. By default the one that a player would choose."""
-    subtitles: bool
+class Common(TypedDict, total=False):
+    """The keywords of every verb."""
+
+    audio_track: Annotated[
+        int | Sequence[int] | str | None,
+        Option("from 1; 1,2 or all to mix; default: the one a player picks", "N", parse_tracks),
+    ]
+    subtitles: Annotated[bool, Option("neither use nor write subtitles", default=True)]
     """Unless False, those in the video or beside it are used, and carried into the result."""
+    overwrite: Annotated[bool, Option("replace an output that exists", default=False)]
 
 
-class Planning(_Common, total=False):
-    text: str | None
-    """A phrase, or steps one a line."""
-    text_file: PathLike | None
-    """A text or Markdown file, or a saved web page."""
-    posts: PathLike | None
-    """An export of a person's posts, whose interests stand in for a text."""
-    length: float | str | None
-    """The result's length, as seconds or as "1:30"."""
-    speed: float | None
-    """The length, as a speed-up."""
-    max_speed: float | None
-    """By default eight times the average."""
-    keep: Stretches
-    """To play at normal speed: "12:30-13:10" or (750, 790), or a list of such."""
-    drop: Stretches
-    """To leave out, written as for `keep`."""
-    avoid: str | Sequence[str]
-    """Phrases for what to hurry past."""
-    speech: bool
-    """Transcribe the sound, and use what is said."""
-    scorer: str | None
-    style: str
-    weights: PathLike | None
-    device: str
+class Planning(Common, total=False):
+    """The keywords of `plan`."""
+
+    text: Annotated[str | None, _text("a phrase, or steps one a line")]
+    text_file: Annotated[PathLike | None, _text("text, Markdown or a saved web page", "FILE", Path)]
+    posts: Annotated[PathLike | None, _text("your posts: an X, Mastodon or Bluesky export", "FILE", Path)]
+
+    length: Annotated[
+        float | str | None, _pace("of the result: 90, 90s, 2m or 1:30", "TIME", parse_time, one_of="length")
+    ]
+    speed: Annotated[float | None, _pace("the average speed-up", "N", speed, one_of="length")]
+    max_speed: Annotated[
+        float | None, _pace(f"default: {defaults.TOP_SPEED_OVER_AVERAGE:g} times the average", "N", speed)
+    ]
+
+    keep: Annotated[_Stretches, _control("play 12:30-13:10 at normal speed", "FROM-TO", numeric=True)]
+    """As "12:30-13:10" or (750, 790), or a list of such. So is `drop`."""
+    drop: Annotated[_Stretches, _control("leave a stretch out", "FROM-TO", numeric=True)]
+    avoid: Annotated[str | Sequence[str], _control("hurry past whatever matches", "TEXT")]
+
+    scorer: Annotated[
+        str | None,
+        _method(
+            "default: clip, or highlight with no text; vdan-s and vdan-m need --weights", choices=SCORERS
+        ),
+    ]
+    style: Annotated[str, _method(f"default: {defaults.STYLE}", choices=STYLES, default=defaults.STYLE)]
+    weights: Annotated[PathLike | None, _method("from the pipeline, for a trained scorer", "PATH", Path)]
+    speech: Annotated[bool, _method("transcribe the sound, and use what is said", default=False)]
+    device: Annotated[str, _method(f"default: {defaults.DEVICE}", choices=DEVICES, default=defaults.DEVICE)]
 
 
-class Rendering(_Common, total=False):
-    size: int | tuple[int, int] | None
-    """The shorter side in pixels, or a (width, height) to fit into; by default the source's, up to 4K."""
-    fps: float | Fraction | None
-    """By default the source's, divided down to 60 or less."""
-    quality: int
-    """x264's CRF, from 1 (best) to 51; by default 21."""
-    captions: bool
-    """Show each step's text in the picture."""
-    preview: bool
-    """Make the video small and quickly: 360p, at up to 15 frames a second."""
+class Rendering(Common, total=False):
+    """The keywords of `render`."""
+
+    size: Annotated[
+        int | tuple[int, int] | None,
+        _video("720, or 1280x720 to fit into; default: the source's, up to 4K", parse=size, numeric=True),
+    ]
+    """The shorter side in pixels, or a (width, height) to fit into."""
+    fps: Annotated[
+        float | Fraction | None,
+        _video("default: the source's, divided down to 60 or less", "RATE", rate, numeric=True),
+    ]
+    quality: Annotated[
+        int | None, _video(f"from 1 (best) to 51; default: {defaults.CRF}", "CRF", int, numeric=True)
+    ]
+    preview: Annotated[
+        bool,
+        _video(
+            f"small and quick: {defaults.PREVIEW_SIDE_PX}p, up to {defaults.PREVIEW_FPS} fps", default=False
+        ),
+    ]
+    captions: Annotated[bool, _video("show each step's text in the picture", default=False)]
 
 
 class Making(Planning, Rendering, total=False):
-    report: bool | PathLike
-    """Also write a web page about the result, beside it or where named."""
+    """The keywords of `make`."""
 
-
-def audio_tracks(options: _Common) -> AudioTracks:
-    chosen = options.get("audio_track")
-    return parse_tracks(chosen) if isinstance(chosen, str) else chosen
-
-
-def check_keywords(verb: str, given: Iterable[str], known: Collection[str]) -> None:
-    """Refuse an unknown keyword at the call, as Python does for a signature that lists them."""
-    for name in given:
-        if name not in known:
-            hint = "".join(f". Did you mean {near!r}?" for near in get_close_matches(name, known, 1))
-            raise TypeError(f"{verb}() got an unexpected keyword argument {name!r}{hint}")
+    report: Annotated[bool | PathLike, Option("also write a web page about it", "FILE.html", default=False)]
+    """True puts it beside the result."""

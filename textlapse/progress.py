@@ -14,6 +14,7 @@ _wanted = ContextVar("progress_wanted", default=False)
 
 @contextmanager
 def showing(wanted: bool = True) -> Iterator[None]:
+    """Turn the bars on, or off, inside the block."""
     token = _wanted.set(wanted)
     try:
         yield
@@ -22,6 +23,7 @@ def showing(wanted: bool = True) -> Iterator[None]:
 
 
 def visible() -> bool:
+    """Whether a bar would be drawn now."""
     return _wanted.get() and sys.stderr.isatty()
 
 

@@ -1,11 +1,9 @@
 """One video to shorten, with a receipt beside the result so that it is done once."""
 
-import json
 import logging
-import os
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from dataclasses import astuple, dataclass
 from importlib.metadata import version
@@ -14,11 +12,11 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 import textlapse
+from features.batch.receipts import claim, read_receipt
 from textlapse.core.plan import Segment
 from textlapse.errors import InputError
 from textlapse.extract.speech.sidecars import files_beside
 from textlapse.storage.digests import content_digest
-from textlapse.storage.files import atomic
 from textlapse.storage.folders import digest_of_json
 from textlapse.video.footage import is_result, videos_in
 
@@ -29,6 +27,8 @@ _listener: ContextVar[logging.Handler | None] = ContextVar("listener", default=N
 
 @dataclass(frozen=True)
 class Outcome:
+    """What the summary says of a finished job."""
+
     length_s: float
     steps: int
     found: int
@@ -37,7 +37,9 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Job:
+class BatchJob:
+    """One call of `textlapse.make`."""
+
     name: str
     video: Path
     """A file, or a folder that holds one recording."""
@@ -46,6 +48,10 @@ class Job:
     """For `textlapse.make`. A Path among them counts by its content, so `report` is a str."""
     code: str = _VERSION
     """Stands for the code that does the job: a result made by other code is made again."""
+    line: int | None = None
+    """Of its row, if it is from a CSV."""
+    fault: str = ""
+    """What is wrong with its row. The job then fails, and the others go on."""
 
     @property
     def page(self) -> Path | None:
@@ -54,36 +60,42 @@ class Job:
 
     @property
     def needs_gpu(self) -> bool:
+        """Whether only a worker with a GPU may take it."""
         return self.options.get("device") == "cuda"
 
     def done(self) -> Outcome | None:
         """The outcome of an earlier run, if its inputs and its results are unchanged."""
+        if self.fault:
+            return None
         with suppress(OSError, ValueError, KeyError, InputError):
-            receipt = json.loads(receipt_of(self.output).read_text())
+            receipt = read_receipt(self.output)
             if receipt["inputs"] == self._inputs() and self._results().items() <= receipt.items():
                 return Outcome(**receipt["outcome"])
         return None
 
     def run(self, overwrite: bool = False) -> Outcome:
+        """Make the result and its receipt. Only `overwrite` replaces a file that no batch made."""
+        if self.fault:
+            raise InputError(self.fault)
         inputs = self._inputs()
-        with ExitStack() as claims, _warnings() as records:
-            results = [path for path in (self.output, self.page) if path]
-            for path in results:
-                claims.enter_context(_claim(path, overwrite))
-            # What is there has been claimed. What appears from now on is someone else's.
-            replacing = overwrite or any(path.exists() for path in results)
-            plan = textlapse.make(self.video, self.output, overwrite=replacing, **self.options)
-        warnings = list(dict.fromkeys(record.getMessage() for record in records))
-        outcome = Outcome(plan.length_s, len(plan.steps), sum(step.found for step in plan.steps), warnings)
-        segments = [astuple(segment) for segment in plan.segments]
-        _write_receipt(
-            self.output, inputs=inputs, **self._results(), outcome=vars(outcome), segments=segments
-        )
+        page_claim = claim(self.page, overwrite) if self.page else nullcontext({"output": None})
+        with claim(self.output, overwrite) as receipt:
+            with page_claim as page_receipt, _warnings() as records:
+                # What is there has been claimed. What appears from now on is someone else's.
+                replacing = overwrite or any(path.exists() for path in (self.output, self.page) if path)
+                plan = textlapse.make(self.video, self.output, overwrite=replacing, **self.options)
+            warnings = list(dict.fromkeys(record.getMessage() for record in records))
+            found = sum(step.found for step in plan.steps)
+            outcome = Outcome(plan.length_s, len(plan.steps), found, warnings)
+            segments = [astuple(segment) for segment in plan.segments]
+            receipt.update(
+                inputs=inputs, page=page_receipt["output"], outcome=vars(outcome), segments=segments
+            )
         return outcome
 
     def segments(self) -> list[Segment]:
         """Of the plan that the result was made from."""
-        return [Segment(*segment) for segment in json.loads(receipt_of(self.output).read_text())["segments"]]
+        return [Segment(*segment) for segment in read_receipt(self.output)["segments"]]
 
     def _inputs(self) -> str:
         named = {"video": self.video}
@@ -98,60 +110,6 @@ class Job:
 
     def _results(self) -> dict[str, str | None]:
         return {"output": content_digest(self.output), "page": _by_content(self.page)}
-
-
-def receipt_of(output: Path) -> Path:
-    """One that still bears its result's own name, and so passes for a video, is renamed."""
-    receipt = output.parent / ".receipts" / f"{output.name}.json"
-    unmarked = receipt.with_suffix("")
-    try:
-        unmarked.replace(receipt)
-    except OSError:
-        return unmarked if os.path.exists(unmarked) else receipt  # noqa: PTH110 (Path may raise)
-    return receipt
-
-
-def _write_receipt(result: Path, **record: Any) -> None:
-    with atomic(receipt_of(result)) as partial:
-        partial.write_text(json.dumps(record))
-
-
-@contextmanager
-def _claim(result: Path, overwrite: bool) -> Iterator[None]:
-    """If the block writes `result`, a receipt says that a batch made it, even after an interruption."""
-    if result.exists() and not overwrite and not _is_made(result):
-        raise InputError(f"{result} exists, and no batch made it. Move it, or give --overwrite.")
-    receipt, stamp = receipt_of(result), _stamp(result)
-    receipt.parent.mkdir(parents=True, exist_ok=True)
-    earlier = receipt.read_bytes() if receipt.exists() else None
-    # An empty receipt holds the name, in case this process dies just after the result is in place.
-    receipt.write_bytes(b"")
-    is_refused = False
-    try:
-        yield
-    except InputError:
-        # The cause may be that another's file took the name.
-        is_refused = True
-        raise
-    finally:
-        if not is_refused and _stamp(result) not in (stamp, None):
-            _write_receipt(result, output=content_digest(result))
-        elif earlier is None:
-            receipt.unlink()
-        else:
-            receipt.write_bytes(earlier)
-
-
-def _is_made(result: Path) -> bool:
-    """Not so if someone has edited the result since, or put another file in its place."""
-    with suppress(OSError, ValueError, KeyError, InputError):
-        receipt = receipt_of(result).read_text()
-        return not receipt or json.loads(receipt)["output"] == content_digest(result)
-    return False
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    return (path.stat().st_ino, path.stat().st_mtime_ns) if path.exists() else None
 
 
 @contextmanager

@@ -9,11 +9,12 @@ from itertools import count
 from mimetypes import MimeTypes
 from pathlib import Path
 
-from features.batch.jobs import receipt_of
-from features.batch.options import ALTERNATIVES, COLUMNS, NUMBERS, Options, value_of
-from features.batch.row import BatchJob
+from features.batch.jobs import BatchJob
+from features.batch.options import COLUMNS, NUMBERS, Options, alternatives, value_of
+from features.batch.receipts import receipt_of
 from features.datasets.readers.dataset import VIDEO_SUFFIXES, walk
 from features.datasets.readers.sheets import may_be_misread, read_csv
+from textlapse import methods
 from textlapse.errors import InputError
 from textlapse.export.names import default_output
 from textlapse.export.writers import SUFFIXES
@@ -30,7 +31,7 @@ _TOTAL = re.compile(
 )
 # An output that ends in one of these is written so, or refused. Other endings, as of "day 1.5", are names.
 _FORMATS = {*SUFFIXES, *VIDEO_SUFFIXES, *(suffix for suffix in MimeTypes().types_map[True] if suffix[3:])}
-_TEXTS = next(group for group in ALTERNATIVES if "text" in group)
+_TEXTS, _LENGTHS = alternatives("text"), alternatives("length")
 
 
 @dataclass
@@ -45,10 +46,10 @@ class _Request:
 
 
 def list_jobs(source: Path, folder: Path, shared: Options) -> list[BatchJob]:
-    """`shared` are the options for the jobs that have none of their own."""
+    """The jobs of a folder or a CSV. `shared` are the options for the jobs that have none of their own."""
     shared, folder = _located(shared, Path.cwd()), folder.absolute()
     if source.is_dir():
-        wants_text = not shared.keys() & _TEXTS and shared.get("scorer") != "highlight"
+        wants_text = not shared.keys() & _TEXTS and _takes_text(shared.get("scorer"))
         requests = list(_in_folder(source.absolute(), wants_text))
     elif source.is_file() and source.suffix.lower() not in VIDEO_SUFFIXES:
         requests = list(_in_csv(source.absolute()))
@@ -56,7 +57,7 @@ def list_jobs(source: Path, folder: Path, shared: Options) -> list[BatchJob]:
         raise InputError(f"{source} is neither a folder of videos nor a CSV of jobs. Give one of the two.")
     if not requests:
         raise InputError(f"{source} holds no videos.")
-    if not any(request.fault or {"length", "speed"} & {*shared, *request.options} for request in requests):
+    if not any(request.fault or _LENGTHS & {*shared, *request.options} for request in requests):
         raise InputError("Give --length or --speed, or a column of that name.")
 
     places = _Places(folder, requests)
@@ -77,17 +78,23 @@ def list_jobs(source: Path, folder: Path, shared: Options) -> list[BatchJob]:
 
 def _inherited(shared: Options, own: Options) -> Options:
     """The command's options, without those that a job's own rule out."""
-    set_aside = [option for group in ALTERNATIVES if own.keys() & group for option in group]
-    scorer = shared.get("scorer")
-    if own.get("scorer") == "highlight":
-        set_aside += _TEXTS
-    is_unfit = (scorer == "highlight" and own.keys() & _TEXTS) or (
-        own.get("style") == "agent" and not str(scorer).startswith("vdan")
+    set_aside = {other for name in own for other in alternatives(name)}
+    scorer, own_scorer = shared.get("scorer"), own.get("scorer")
+    if not _takes_text(own_scorer):
+        set_aside |= _TEXTS
+    is_ruled_out = scorer and (
+        own_scorer not in (None, scorer)
+        or (own.keys() & _TEXTS and not _takes_text(scorer))
+        or ("style" in own and not methods.fits(scorer, own["style"]))
     )
     # Weights are trained for one scorer.
-    if own.get("scorer") == "clip" or (scorer and (is_unfit or own.get("scorer", scorer) != scorer)):
-        set_aside += ["scorer", "weights"]
-    return {option: given for option, given in shared.items() if option not in set_aside}
+    if is_ruled_out or (own_scorer and not methods.scorer_traits(own_scorer).takes_weights):
+        set_aside |= {"scorer", "weights"}
+    return {name: value for name, value in shared.items() if name not in set_aside}
+
+
+def _takes_text(scorer: str | None) -> bool:
+    return scorer is None or methods.scorer_traits(scorer).takes_text
 
 
 def _in_folder(folder: Path, wants_text: bool) -> Iterator[_Request]:
@@ -121,7 +128,7 @@ def _in_csv(path: Path) -> Iterator[_Request]:
             request.fault = "There is no such file. If its name is garbled here, save the list as CSV UTF-8."
         try:
             _check_length(given.get("length", ""))
-            options = {COLUMNS[column].dest: value_of(column, cell, mark) for column, cell in given.items()}
+            options = {COLUMNS[column]: value_of(column, cell, mark) for column, cell in given.items()}
             request.options = _located(options, path.parent)
         except InputError as fault:
             request.fault = str(fault)

@@ -6,10 +6,9 @@ from pathlib import Path
 import pandas as pd
 from prefect import flow
 
-from features.batch.jobs import Outcome
+from features.batch.jobs import BatchJob, Outcome
 from features.batch.listing import list_jobs
 from features.batch.options import Options
-from features.batch.row import BatchJob
 from flows.runtime.cluster import limit_workers
 from flows.runtime.fanout import attempt_all
 from flows.runtime.monitor import say, show_table

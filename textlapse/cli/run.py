@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from textlapse import progress
-from textlapse.cli.options import parse
+from textlapse.cli.options import VERBS, parse
 from textlapse.core.terminal import printable
 from textlapse.errors import InputError, TextlapseError
 
@@ -19,7 +19,7 @@ _MOST_OF_A_KIND = 8
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Return the exit status."""
+    """Run a command line, and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -30,17 +30,17 @@ def run(arguments: Sequence[str]) -> int:
         log.setLevel(logging.WARNING if quiet else logging.INFO)
         with progress.showing(not quiet):
             summary = _run(options.pop("verb"), options)
-        notices.count_unsaid()
+        notices.count_suppressed()
         if not quiet:
             print(summary, flush=True)
     except BrokenPipeError:
         # The work is done, and a reader such as `head` has seen enough of the summary.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except TextlapseError as error:
-        _say(str(error))
+        _print_notice(str(error))
         return 2 if isinstance(error, InputError) else 1
     except OSError as error:
-        _say(f"{error}. Check the disk's free space and the folder's permissions.")
+        _print_notice(f"{error}. Check the disk's free space and the folder's permissions.")
         return 1
     return 0
 
@@ -53,8 +53,8 @@ def _run(verb: str, options: dict[str, Any]) -> str:
     if verb == "demo":
         verb, options = "make", _demo(**options)
     if verb != "render" and "output" not in options:
-        options["output"] = default_output(options["videos"], "plan.json" if verb == "plan" else "short.mp4")
-    plan = {"make": api.make, "plan": api.plan, "render": api.render}[verb](**options)  # type: ignore[operator]
+        options["output"] = default_output(options["videos"], VERBS[verb].ending)
+    plan = getattr(api, verb)(**options)
     return summarise(plan, options.get("output") or default_rendering(plan.sources, options["plan"]))
 
 
@@ -74,12 +74,12 @@ def _demo(folder: Path, overwrite: bool = False) -> dict[str, Any]:
     return {"videos": [video], "output": output, "text_file": text_file, "length": 20, "overwrite": overwrite}
 
 
-def _say(message: str) -> None:
+def _print_notice(message: str) -> None:
     print(f"textlapse: {printable(message)}", file=sys.stderr)
 
 
 class _Notices(logging.Handler):
-    """Says each thing once, though a run may open a file several times, and only a few of a kind."""
+    """Prints each message once, though a run may open a file several times, and only a few of a kind."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -90,9 +90,10 @@ class _Notices(logging.Handler):
         if (message := record.getMessage()) not in messages:
             messages[message] = None
             if len(messages) <= _MOST_OF_A_KIND:
-                _say(message)
+                _print_notice(message)
 
-    def count_unsaid(self) -> None:
+    def count_suppressed(self) -> None:
         for messages in self._kinds.values():
-            if unsaid := list(messages)[_MOST_OF_A_KIND:]:
-                _say(unsaid[-1] + f" (And {len(unsaid) - 1:,} more like this.)" * (len(unsaid) > 1))
+            if suppressed := list(messages)[_MOST_OF_A_KIND:]:
+                more = len(suppressed) - 1
+                _print_notice(suppressed[-1] + f" (And {more:,} more like this.)" * (more > 0))

@@ -16,6 +16,7 @@ _MOST_SPANS = 6
 
 
 def summarise(plan: Plan, output: Path) -> str:
+    """What the command prints when `output` has been written."""
     lines = [f"Wrote {output}: {_outcome(plan)}."]
     durations_s = [fingerprint.duration_s for fingerprint in plan.fingerprints]
     places = Places(plan.sources, durations_s) if len(plan.sources) == len(durations_s) > 1 else None

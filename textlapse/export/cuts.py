@@ -19,11 +19,14 @@ _HELD_S = 1.0
 
 @dataclass(frozen=True)
 class Uncut:
+    """The stretches between a plan's cuts, in source time."""
+
     start_s: Floats
     end_s: Floats
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
+        """Join the segments that follow one another without a gap."""
         start_s, end_s = np.array([(segment.start, segment.end) for segment in plan.segments], float).T
         cut = start_s[1:] - end_s[:-1] > ROUNDING_S
         return cls(start_s[np.append(True, cut)], end_s[np.append(cut, True)])

@@ -1,4 +1,4 @@
-"""Subtitles on the clock of a plan's result, keeping only those that can be heard and read there."""
+"""Subtitles retimed for a plan's result, keeping only those that can be heard and read there."""
 
 from collections.abc import Sequence
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from textlapse import progress
+from textlapse.core.defaults import CRF
 from textlapse.core.limits import MAX_DURATION_S
 from textlapse.core.plan import Plan
 from textlapse.errors import InputError
@@ -14,7 +15,6 @@ from textlapse.export.chapters import chapters
 from textlapse.export.frame_times import frame_times
 from textlapse.export.soundtrack import soundtrack
 from textlapse.export.subtitles import retimed
-from textlapse.extract.speech.subtitles import find_subtitles
 from textlapse.video import AudioTracks, Picture, SoundReader, Source, probe_recording, read_frames, write_mp4
 from textlapse.video.output import output_fps, output_size
 from textlapse.video.planes import from_planes, to_planes
@@ -34,12 +34,12 @@ def write_video(
     *,
     size: int | tuple[int, int] | None = None,
     fps: Fraction | None = None,
-    crf: int = 21,
+    crf: int = CRF,
     audio_track: AudioTracks = None,
     captions: bool = False,
     recording: Sequence[Source] | None = None,
 ) -> None:
-    """Render a plan, replacing `target`.
+    """Render a plan, with the subtitles that it lists, replacing `target`.
 
     `size` is the shorter side, or a box to fit into. `audio_track` counts from 1. `recording` is the
     plan's sources, if they have been probed already.
@@ -53,7 +53,6 @@ def write_video(
     count = len(time_s)
     pictures = read_frames(recording, time_s, size=frame_size, tolerance_s=0 if plan.steady else tolerance_s)
     shown = _steadied(pictures) if plan.steady else pictures
-    subtitles = find_subtitles(recording) if plan.subtitles is None else plan.subtitles
     with closing(pictures), closing(SoundReader(recording, audio_track)) as reader:
         write_mp4(
             target,
@@ -63,7 +62,7 @@ def write_video(
             crf=crf,
             sound=soundtrack(plan, reader) if reader.has_sound else None,
             chapters=() if plan.personal and not captions else chapters(plan, float(count / fps)),
-            subtitles=retimed(plan, subtitles, float(count / fps)),
+            subtitles=retimed(plan, plan.subtitles or (), float(count / fps)),
             recorded_at=recording[0].recorded_at,
         )
 
@@ -73,7 +72,7 @@ def check_options(
     *,
     size: int | tuple[int, int] | None = None,
     fps: Fraction | None = None,
-    crf: int = 21,
+    crf: int = CRF,
     audio_track: AudioTracks = None,
 ) -> None:
     """Raise InputError for options that `write_video` would refuse, without reading the video."""
@@ -106,6 +105,7 @@ def _steadied(pictures: Iterable[Picture]) -> Iterator[Picture]:
 
 
 def with_progress(pictures: Iterable[Picture], count: int) -> Iterator[Picture]:
+    """The same pictures, counted on a progress bar."""
     with progress.bar("Rendering", count) as advance:
         for done, picture in enumerate(pictures, 1):
             yield picture

@@ -7,13 +7,13 @@ from fractions import Fraction
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from textlapse.core.defaults import CRF, PREVIEW_FPS, PREVIEW_SIDE_PX
 from textlapse.core.plan import Plan
 from textlapse.export.video import check_options, write_video
-from textlapse.keywords import Rendering, audio_tracks
 from textlapse.storage.outputs import VIDEO_SUFFIXES
-from textlapse.video import Source
+from textlapse.video import AudioTracks, Source
 from textlapse.video.output import output_fps, output_size
 from textlapse.video.sound import check_track
 
@@ -26,31 +26,44 @@ _DOCUMENTS = {
     ".fcpxml": ("timeline", "write_fcpxml"),
 }
 SUFFIXES = (*VIDEO_SUFFIXES, *_DOCUMENTS)
-_FOR_VIDEO = ("size", "fps", "quality", "captions", "preview")
-_PREVIEW_SIDE_PX = 360
-_PREVIEW_FPS = 15
+
+
+class VideoOptions(NamedTuple):
+    """The options that only a video has, by the names of their keywords. None is the default."""
+
+    size: int | tuple[int, int] | None = None
+    fps: float | Fraction | None = None
+    quality: int | None = None
+    captions: bool = False
+    preview: bool = False
+
+
+def is_video(output: Path) -> bool:
+    """Whether it is neither a report nor a timeline."""
+    return output.suffix.lower() not in _DOCUMENTS
 
 
 def shows_frames(output: Path) -> bool:
-    return _DOCUMENTS.get(output.suffix.lower(), ("video",))[0] != "timeline"
+    """Whether writing it decodes the sources."""
+    return is_video(output) or _DOCUMENTS[output.suffix.lower()][0] != "timeline"
 
 
-def chosen_fps(output: Path, recording: Sequence[Source], options: Rendering) -> Fraction | None:
+def chosen_fps(output: Path, recording: Sequence[Source], video: VideoOptions) -> Fraction | None:
     """The frame rate that the options give a video. None leaves the default."""
-    return None if output.suffix.lower() in _DOCUMENTS else _encoding(recording, options)["fps"]
+    return _encoding(recording, video)["fps"] if is_video(output) else None
 
 
-def writer(output: Path, recording: Sequence[Source], options: Rendering) -> Callable[[Plan], None]:
+def writer(
+    output: Path, recording: Sequence[Source], audio_track: AudioTracks, video: VideoOptions
+) -> Callable[[Plan], None]:
     """Refuse what cannot be written, before there is a plan. `output` ends in one of SUFFIXES."""
-    audio_track = audio_tracks(options)
-    if output.suffix.lower() not in _DOCUMENTS:
-        encoding = _encoding(recording, options)
+    if is_video(output):
+        encoding = {**_encoding(recording, video), "audio_track": audio_track}
         check_options(recording, **encoding)
-        captions = options.get("captions", False)
-        return partial(write_video, target=output, recording=recording, captions=captions, **encoding)
+        return partial(write_video, target=output, recording=recording, captions=video.captions, **encoding)
 
     check_track(recording, audio_track)
-    if idle := [f"--{name}" for name in _FOR_VIDEO if options.get(name)]:
+    if idle := [f"--{name}" for name, value in video._asdict().items() if value]:
         _log.warning("%s is not a video, so it is not changed by %s.", output, " or ".join(idle))
     module, function = _DOCUMENTS[output.suffix.lower()]
     write = getattr(import_module(f"textlapse.export.{module}"), function)
@@ -59,18 +72,17 @@ def writer(output: Path, recording: Sequence[Source], options: Rendering) -> Cal
     return partial(write, target=output, recording=recording, **sound)
 
 
-def _encoding(recording: Sequence[Source], options: Rendering) -> dict[str, Any]:
+def _encoding(recording: Sequence[Source], video: VideoOptions) -> dict[str, Any]:
     """A preview is small and has fewer frames, unless a size or a rate is named."""
-    size, fps = options.get("size"), options.get("fps")
+    size, fps = video.size, video.fps
     if fps is not None and math.isfinite(fps):
         fps = _exact_rate(fps)
-    if options.get("preview") and size is None:
-        size = min(_PREVIEW_SIDE_PX, *output_size(recording))
-    if options.get("preview") and fps is None:
+    if video.preview and size is None:
+        size = min(PREVIEW_SIDE_PX, *output_size(recording))
+    if video.preview and fps is None:
         fps = output_fps(recording)
-        fps /= math.ceil(fps / _PREVIEW_FPS)
-    quality = {"crf": options["quality"]} if "quality" in options else {}
-    return {"size": size, "fps": fps, "audio_track": audio_tracks(options), **quality}
+        fps /= math.ceil(fps / PREVIEW_FPS)
+    return {"size": size, "fps": fps, "crf": CRF if video.quality is None else video.quality}
 
 
 def _exact_rate(fps: float | Fraction) -> Fraction:

@@ -13,10 +13,10 @@ from textlapse.text import parse_steps, read_steps
 _log = logging.getLogger(__name__)
 
 
-def read_wishes(
+def read_query(
     text: str | None, text_file: PathLike | None, posts: PathLike | None
 ) -> tuple[tuple[str, ...], dict[str, float] | None]:
-    """A job's steps and, from posts, its concepts."""
+    """The steps of whichever of the three is given and, from posts, the weight of each concept."""
     if [text, text_file, posts].count(None) < 2:
         raise InputError("Give only one of --text, --text-file and --posts.")
     if posts is not None:

@@ -34,7 +34,7 @@ def write_report(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     places = Places([source.path for source in recording], [source.duration_s for source in recording])
-    pages.filters.update(clock=format_time, base64=_base64, speed=_speed, place=lambda s: label(places.of(s)))
+    pages.filters.update(time=format_time, base64=_base64, speed=_speed, place=lambda s: label(places.of(s)))
     script = loader.get_source(pages, "report.js")[0]
     source_s = edges_s(recording)[-1]
     steps = describe_steps(plan, recording)

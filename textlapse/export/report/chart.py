@@ -36,6 +36,8 @@ class Band:
 
 @dataclass(frozen=True)
 class Chart:
+    """SVG paths and positions, in percent of the chart."""
+
     relevance: str
     speed: str
     cuts: list[tuple[float, float]]
@@ -46,6 +48,7 @@ class Chart:
 
 
 def draw_chart(plan: Plan, source_s: float, steps: Sequence[Entry]) -> Chart:
+    """Lay out relevance, speed and the steps over source time and result time."""
     edges_s = np.linspace(0, source_s, _COLUMNS + 1)
     heights, speed_ticks = _speed_axis(plan, _speeds(plan, edges_s))
     runs = _runs(heights)

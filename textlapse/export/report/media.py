@@ -31,6 +31,8 @@ _JPEG_QUALITY = 72
 
 @dataclass(frozen=True)
 class Preview:
+    """The small video that is embedded in the page."""
+
     mp4: bytes
     size: tuple[int, int]
     fps: float
@@ -39,12 +41,14 @@ class Preview:
 
 @dataclass(frozen=True)
 class Thumbnail:
+    """A frame of the result, and its time there."""
+
     jpeg: bytes
     result_s: float
 
 
 def make_preview(plan: Plan, recording: Sequence[Source], audio_track: AudioTracks) -> Preview:
-    """Every nth frame of the result, on the result's own clock. It is not stabilised."""
+    """Every nth frame of the result, at the result's own times. It is not stabilised."""
     fps = output_fps(recording)
     fps /= max(math.ceil(fps / _MOST_FPS), math.ceil(plan.length_s * fps / _MOST_FRAMES))
     size = _within(recording, _PREVIEW_SIDE_PX)

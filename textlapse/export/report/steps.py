@@ -26,11 +26,14 @@ class Showing:
 
     @property
     def length_s(self) -> float:
+        """In the result."""
         return self.result_s[1] - self.result_s[0]
 
 
 @dataclass(frozen=True)
 class Entry:
+    """One step's row of the report."""
+
     number: int
     text: str
     found: bool
@@ -44,6 +47,7 @@ class Entry:
 
 
 def describe_steps(plan: Plan, recording: Sequence[Source]) -> list[Entry]:
+    """An entry for each step, with its thumbnails."""
     showings = [_showings(plan, step) for step in plan.steps]
     each = _THUMBNAILS_EACH if _THUMBNAILS_EACH * sum(map(bool, showings)) <= _MOST_THUMBNAILS else 1
     times_s = [_spread([showing.result_s for showing in own], each) for own in showings]

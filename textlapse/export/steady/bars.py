@@ -22,6 +22,8 @@ class Bars(NamedTuple):
 
     @classmethod
     def of(cls, planes: Planes) -> Self:
+        """Measure a picture's bars."""
+
         def thickness(lines: NDArray[np.uint8]) -> int:
             lit = lines[:, ::_EVERY_PX].mean(axis=1) > _LIT
             dark = int(np.argmax(lit | lit[::-1]))
@@ -31,6 +33,7 @@ class Bars(NamedTuple):
         return cls(thickness(planes[0]), thickness(planes[0].T))
 
     def cover(self, other: "Bars") -> bool:
+        """Whether these are as thick as the other's, to within a few pixels."""
         return all(own >= theirs - _WAVER_PX for own, theirs in zip(self, other, strict=True))
 
     def inside(self, planes: Planes) -> Planes:

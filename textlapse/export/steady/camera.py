@@ -89,6 +89,7 @@ def windows(links: Sequence[Floats], settled: Floats, corner: Floats) -> Floats:
 
 
 def as_homography(window: Floats) -> Floats:
+    """The 3x3 matrix of a window, which is given as an amount of each of MOVES."""
     return np.asarray(np.eye(3) + np.tensordot(window, MOVES, 1))
 
 

@@ -34,24 +34,31 @@ _TICK_S = 0.001
 
 @dataclass(frozen=True)
 class Media:
+    """A source file, as an editor sees it."""
+
     source: Source
     timecode: Timecode
 
     @property
     def name(self) -> str:
+        """The file's name, safe to show."""
         return label(self.source.path.name)
 
     @cached_property
     def url(self) -> str:
+        """Its absolute `file:` address."""
         return self.source.path.resolve().as_uri()
 
     @property
     def frames(self) -> int:
+        """Its length, at its nominal rate."""
         return max(round(self.source.duration_s * self.source.fps), 1)
 
 
 @dataclass(frozen=True)
 class Clip:
+    """An editor's clip: frames of one file at one speed."""
+
     media: Media
     in_frame: int
     """At the media's rate, from its first frame."""
@@ -64,11 +71,14 @@ class Clip:
 
     @property
     def audible(self) -> bool:
+        """Whether its sound is on."""
         return not self.filler and AUDIBLE_SPEEDS[0] <= self.speed <= AUDIBLE_SPEEDS[1]
 
 
 @dataclass(frozen=True, order=True)
 class Marker:
+    """A label on one frame of the timeline."""
+
     at_frame: int
     text: str
     note: str
@@ -76,6 +86,8 @@ class Marker:
 
 @dataclass(frozen=True)
 class Edit:
+    """A timeline, in neither file format yet."""
+
     fps: Fraction
     size: tuple[int, int]
     frames: int
@@ -86,6 +98,7 @@ class Edit:
 
 
 def conform(plan: Plan, recording: Sequence[Source]) -> Edit:
+    """Turn a plan's segments into clips and its steps into markers."""
     fps = output_fps(recording)
     output_s = output_times(plan, fps)
     media = tuple(Media(source, read_timecode(source)) for source in recording)

@@ -21,6 +21,7 @@ _CONFORMED_RATES = ("23.98", "24", "25", "29.97", "30", "47.95", "48", "50", "59
 
 
 def as_fcpxml(edit: Edit, name: str) -> str:
+    """The text of an FCPXML 1.9 document."""
     root = Element("fcpxml", version="1.9")
     resources = SubElement(root, "resources")
     _add_format(resources, "r0", edit.fps, edit.size)

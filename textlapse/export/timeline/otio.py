@@ -14,6 +14,7 @@ _MEDIA_KEY = "DEFAULT_MEDIA"
 
 
 def as_otio(edit: Edit, name: str) -> str:
+    """The JSON of an OpenTimelineIO timeline."""
     rate = float(edit.fps)
     tracks = [_item("Track.1", "Video", kind="Video", children=[_clip(clip, rate) for clip in edit.clips])]
     if any(media.source.sound_tracks for media in edit.media):

@@ -1,0 +1,1 @@
+from tests.features.batch.fixtures import job, video  # noqa: F401
