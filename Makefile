@@ -31,6 +31,11 @@ lint: setup
 
 PORT ?= 4200
 NAME := reproduce-$(shell date +%Y%m%d-%H%M%S)
+# The ablations, and all else that params.yaml cuts down for the sample.
+WHOLE := -S 'vdan.skip=[]' -S 'agent.skip=[]' \
+	-S 'topics.elbow=[2,128,512,1024,2048,4096,8192]' \
+	-S 'evaluate.suites.person.programmes=10' \
+	-S '++evaluate.suites.ablations.speeds={programmes:12,youcook2:12,coin:16,charades_sta:4,own:10}'
 
 ui: setup
 	$(BIN)/python -m flows ui --port $(PORT)
@@ -38,7 +43,7 @@ ui: setup
 # The experiment runs in a copy of the checkout, so params.yaml, dvc.lock and out/ stay the sample's.
 reproduce: setup
 	@test -d "$(DATA)" || { echo "Name the folder of data sets: make reproduce DATA=FOLDER" >&2; exit 2; }
-	$(BIN)/dvc exp run --temp --name "$(NAME)" -S "corpus.data='$$(cd "$(DATA)" && pwd)'"
+	$(BIN)/dvc exp run --temp --name "$(NAME)" $(WHOLE) -S "corpus.data='$$(cd "$(DATA)" && pwd)'"
 	rm -rf reproduced
 	for part in report evaluate metrics; do $(BIN)/dvc get --rev "$(NAME)" . out/$$part -o reproduced/$$part || exit; done
 

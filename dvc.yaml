@@ -1,74 +1,50 @@
-# Each stage runs the flow of its name in flows/. tests/flows/test_graph.py checks that a stage lists
-# the parameters that its flow takes and the code that it imports.
+# The stage `code` lists, for each other stage, the files that it imports, directly or not, with a digest of
+# each that ignores comments, docstrings and help texts. Each other stage runs the flow of its name in flows/.
 vars:
   # The checkout's own environment comes first, whether or not it is active.
-  - flow: env PATH="$DVC_ROOT/.venv/bin:$PATH" python -m flows
+  - python: env PATH="$DVC_ROOT/.venv/bin:$PATH" python
 
 stages:
+  code:
+    cmd: ${python} -m features.code
+    deps: [features, flows, tasks, textlapse]
+    outs: [out/code]
+
   corpus:
-    cmd: ${flow} corpus
+    cmd: ${python} -m flows corpus
     params: [corpus, seed]
     deps:
       - ${corpus.data}
-      - features/datasets/corpus.py
-      - features/readers
-      - features/datasets/tables.py
-      - flows/corpus.py
-      - tasks/corpus.py
-      - textlapse/core/times.py
-      - textlapse/demo.py
-      - textlapse/extract/cache.py
-      - textlapse/text/cells.py
-      - textlapse/storage/text_files.py
-      - textlapse/text/markup.py
-      - textlapse/text/tables.py
-      - textlapse/video
+      - out/code/corpus.json
     outs: [out/corpus]
     metrics:
       - out/metrics/corpus.json: {cache: false}
 
   frames:
-    cmd: ${flow} frames
+    cmd: ${python} -m flows frames
     deps:
       - out/corpus/videos.parquet
-      - features/frames.py
-      - flows/frames.py
-      - tasks/frames.py
-      - textlapse/extract/clip/__init__.py
-      - textlapse/extract/embeddings.py
-      - textlapse/video
+      - out/code/frames.json
     outs:
       - out/frames: {persist: true}
 
   features:
-    cmd: ${flow} features
+    cmd: ${python} -m flows features
     params: [features, device]
     deps:
       - out/corpus/videos.parquet
       - out/frames
-      - features/extractors
-      - features/frames.py
-      - flows/features.py
-      - tasks/features.py
-      - features/evaluate/baselines/faces.py
-      - textlapse/extract
-      - textlapse/core/spans.py
-      - textlapse/video
+      - out/code/features.json
     outs:
       - out/features: {persist: true}
 
   topics:
-    cmd: ${flow} topics
+    cmd: ${python} -m flows topics
     params: [topics, seed]
     deps:
       - out/corpus/captions.parquet
       - out/corpus/videos.parquet
-      - features/train/topics/__init__.py
-      - features/train/topics/virtual_users.py
-      - flows/topics.py
-      - tasks/topics.py
-      - textlapse/score/topics/clusters.py
-      - textlapse/text/language_model.py
+      - out/code/topics.json
     outs: [out/topics]
     metrics:
       - out/metrics/topics.json: {cache: false}
@@ -76,42 +52,23 @@ stages:
       - out/metrics/elbow.csv: {cache: false, x: k, y: distortion}
 
   highlights:
-    cmd: ${flow} highlights
+    cmd: ${python} -m flows highlights
     params: [highlights, device, seed]
     deps:
       - out/corpus
       - out/features
-      - features/highlights
-      - flows/highlights.py
-      - tasks/highlights.py
-      - features/train/highlight/baselines.py
-      - features/evaluate/measures/ranking.py
-      - textlapse/extract/activity.py
-      - textlapse/ranking
-      - textlapse/core/relevance.py
-      - textlapse/score/highlight/__init__.py
-      - textlapse/score/highlight/dead.py
-      - textlapse/score/highlight/streams.py
+      - out/code/highlights.json
     outs: [out/highlights]
     metrics:
       - out/metrics/highlights.json: {cache: false}
 
   vdan:
-    cmd: ${flow} vdan
+    cmd: ${python} -m flows vdan
     params: [vdan, device, seed]
     deps:
       - out/corpus
       - out/features
-      - features/vdan
-      - flows/vdan.py
-      - flows/runtime/training.py
-      - tasks/training.py
-      - textlapse/extract
-      - textlapse/core/spans.py
-      - textlapse/learn
-      - textlapse/core/relevance.py
-      - textlapse/score
-      - textlapse/storage/weights.py
+      - out/code/vdan.json
     outs:
       - out/vdan: {persist: true}
     metrics:
@@ -120,26 +77,14 @@ stages:
       - out/metrics/vdan_curves.csv: {cache: false, template: scatter, x: epoch, y: validation_loss}
 
   agent:
-    cmd: ${flow} agent
+    cmd: ${python} -m flows agent
     params: [agent, device, seed]
     deps:
       - out/corpus
       - out/features
       - out/metrics/vdan.json
       - out/vdan
-      - features/vdan
-      - flows/agent.py
-      - flows/runtime/training.py
-      - tasks/training.py
-      - features/train/agent/ffnet.py
-      - textlapse/extract
-      - textlapse/core/spans.py
-      - textlapse/learn
-      - textlapse/pace/agent
-      - textlapse/pace/profile.py
-      - textlapse/core/relevance.py
-      - textlapse/score
-      - textlapse/storage/weights.py
+      - out/code/agent.json
     outs:
       - out/agent: {persist: true}
     metrics:
@@ -148,7 +93,7 @@ stages:
       - out/metrics/agent_curves.csv: {cache: false, template: scatter, x: epoch, y: validation_loss}
 
   evaluate:
-    cmd: ${flow} evaluate
+    cmd: ${python} -m flows evaluate
     params: [evaluate, device, seed]
     deps:
       - out/agent
@@ -159,10 +104,7 @@ stages:
       - out/metrics/vdan.json
       - out/topics
       - out/vdan
-      - features
-      - flows/evaluate.py
-      - tasks/evaluate.py
-      - textlapse
+      - out/code/evaluate.json
     outs: [out/evaluate]
     metrics:
       - out/metrics/evaluate.json: {cache: false}
@@ -170,7 +112,7 @@ stages:
       - out/metrics/headlines.csv: {cache: false, template: bar_horizontal, x: value, y: result}
 
   report:
-    cmd: ${flow} report
+    cmd: ${python} -m flows report
     params: [report, device]
     deps:
       - out/corpus
@@ -183,9 +125,6 @@ stages:
       - out/metrics/topics.json
       - out/metrics/vdan_curves.csv
       - out/topics
-      - features
-      - flows/report.py
-      - tasks/shorten.py
-      - textlapse
+      - out/code/report.json
     outs:
       - out/report: {persist: true}

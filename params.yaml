@@ -1,4 +1,5 @@
-# docs/pipeline.md explains each parameter.
+# docs/pipeline.md explains each parameter. So that the sample is quick, those marked "whole" are cut down
+# here, and `make reproduce` sets them from WHOLE in the Makefile.
 seed: 0
 device: auto
 
@@ -16,7 +17,7 @@ features:
 
 topics:
   k: 8192
-  elbow: [2, 128, 512, 1024, 2048, 4096, 8192]
+  elbow: [2, 128, 512] # whole
   users:
     interests: {animals: 13, vehicles: 9, food: 16, sports: 3, beauty: 18}
     posts: 1000
@@ -32,6 +33,7 @@ highlights:
 
 # docs/vdan.md explains these two stages, and lists the paper's backbones and sizes.
 vdan:
+  skip: [no-position, paper-s, paper-m, paper-t, scratch-t, unguided-t] # whole: none
   runs:
     # These start from CLIP's joint space.
     vdan-s:
@@ -62,9 +64,11 @@ vdan:
     unguided-t:
       design: {variant: t, window_s: 4, joint: false, guided: false}
       schedule: {epochs: 30, learning_rate: 0.001}
+  # The model that places steps in a single take: a short video with no cut.
   takes: {epochs: 8, learning_rate: 0.03, weight_decay: 0.003}
 
 agent:
+  skip: [no-skip-aware, no-nrpe, paper-t] # whole: none
   recordings: 48
   runs:
     vdan-t:
@@ -129,7 +133,7 @@ evaluate:
         vdan-t+fastforward: [mismatched, no-position+fastforward]
         scratch-t+fastforward: [mismatched, unguided-t+fastforward]
       max_speed: 25
-      speeds: {programmes: 12, youcook2: 12, coin: 16, charades_sta: 4, own: 10}
+      speeds: {} # whole. Data that has no speed is left out.
     speedup:
       agents: [vdan-t, no-skip-aware, no-nrpe, paper-t]
       layouts: [programmes, youcook2, coin, charades_sta, own]
@@ -137,7 +141,7 @@ evaluate:
       methods: [uniform, msh, faces+miff, topics+miff, topics+fastforward, clip+fastforward]
       speed: 10
       max_speed: 80
-      programmes: 10
+      programmes: 1 # whole
       liking: 100
       everyday: 400
       complaints: 30

@@ -15,7 +15,7 @@ from textlapse import demo
 RECIPE = Path("features/sample.py")
 """The value of `corpus.data` that asks for the sample."""
 
-_SCENE_S = 8
+_SCENE_S = 4
 _CLIP_SPLITS = ("train", "train", "test")
 _VIDEO_SPLITS = ("train", "train", "train", "test", "test")
 _SCENES_EACH = 7
@@ -67,7 +67,7 @@ def _clips(folder: Path, random: np.random.Generator) -> list[Film]:
             videos.append({"video_id": video_id, "category": _CATEGORIES.get(name, _TRAVEL), "split": split})
             captions = [caption.format(sentence=photo.sentence, name=name) for caption in _CAPTIONS]
             sentences += [{"video_id": video_id, "caption": caption} for caption in captions]
-    programmes = [_programme(kind, number, random) for kind in ("mixed", "loose") for number in range(6)]
+    programmes = [_programme(kind, number, random) for kind in ("mixed", "loose") for number in range(3)]
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "videodatainfo.json").write_text(json.dumps({"videos": videos, "sentences": sentences}))
     (folder / "programmes.json").write_text(json.dumps(programmes))
@@ -98,7 +98,7 @@ def _videos(folder: Path, random: np.random.Generator) -> list[Film]:
     for number, split in enumerate(_VIDEO_SPLITS):
         chosen = [*random.permutation(demo.STEPS)[:3], *random.permutation(others)[: _SCENES_EACH - 3]]
         names = random.permutation(chosen).tolist()
-        films.append(Film(folder / f"tour-{number}.mp4", tuple(names), 12, int(random.integers(1 << 31))))
+        films.append(Film(folder / f"tour-{number}.mp4", tuple(names), 10, int(random.integers(1 << 31))))
         for at, name in enumerate(names):
             labels = (demo.PHOTOS[name].sentence, name, 5) if name in demo.STEPS else ("", "", 1 + at % 2)
             rows.append((films[-1].path.name, split, at * _SCENE_S, (at + 1) * _SCENE_S, *labels))

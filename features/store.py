@@ -1,6 +1,7 @@
 """The stages' outputs under `out/`: where they lie, and reading them back."""
 
 import json
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,12 +11,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from features import frames
+from features import code, frames
 from features.video import Video
 from textlapse.errors import InputError
 from textlapse.extract import cache
 from textlapse.extract.embeddings import Embeddings, Sample
 from textlapse.storage.files import atomic
+
+STAMP = "code.txt"
+"""In a folder that persists between runs, the digest of the code that filled it."""
 
 
 @dataclass(frozen=True)
@@ -80,9 +84,20 @@ class Store:
     def metrics(self, stage: str) -> Any:
         return json.loads((self.folder("metrics") / f"{stage}.json").read_text())
 
+    def renew(self, folder: Path, *modules: str) -> None:
+        """Empty a folder that persists, unless it was filled by today's code of `modules`."""
+        stamp, digest = folder / STAMP, code.digest(*modules)
+        if stamp.exists() and stamp.read_text() == digest:
+            return
+        if folder.exists():
+            shutil.rmtree(folder)
+        folder.mkdir(parents=True)
+        with atomic(stamp) as partial:
+            partial.write_text(digest)
+
     def prune(self, stage: str, wanted: Iterable[Path]) -> None:
         """Remove all else from a folder that persists, so that its content does not depend on its past."""
-        kept = set(wanted)
+        kept = {file for path in wanted for file in (path, path.with_name(STAMP))}
         for path in sorted(self.folder(stage).rglob("*"), reverse=True):
             if not path.is_dir() and path not in kept:
                 path.unlink()

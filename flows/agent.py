@@ -12,7 +12,7 @@ from flows.runtime.training import train_runs
 
 
 @flow
-def agent(settings: run.Agent, device: str, seed: int) -> None:
+def agent(settings: run.AgentSettings, device: str, seed: int) -> None:
     train_runs(
         "agent", [FFNET, *settings.runs], run.train, settings, Store(Path.cwd()), Session(seed, device)
     )

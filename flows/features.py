@@ -1,4 +1,4 @@
-"""Each video's features, in the cache's format. Only those that are missing are made."""
+"""Each video's features, in the cache's format. Only those that are missing or stale are made."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from prefect import flow
 
 from features import frames
 from features.datasets.tables import write_table
+from features.extracting import modules_of
 from features.extractors import extraction
 from features.settings import Settings
 from features.store import Store
@@ -29,8 +30,12 @@ def features(settings: Features, device: str) -> None:
     store = Store(Path.cwd())
     folder = store.folder("features")
     decoded = [video for video in store.files() if (folder.parent / video.entry(frames.EXTRACTOR)).exists()]
+    modules = {name: extraction(name) for name in ["embeddings", *settings.extractors]}
+    # All come first, since one extractor may read another's features.
+    for name, module in modules.items():
+        store.renew(folder / module.EXTRACTOR.name, *modules_of(name))
     index = []
-    for name, module in {name: extraction(name) for name in ["embeddings", *settings.extractors]}.items():
+    for name, module in modules.items():
         videos = {video: video.entry(module.EXTRACTOR) for video in decoded if module.wanted(video)}
         entries = {entry: video for video, entry in videos.items()}
         missing = [video for entry, video in entries.items() if cache.read(folder / entry) is None]

@@ -1,4 +1,4 @@
-"""Each video's sampled frames. Only new and changed videos are decoded."""
+"""Each video's sampled frames. Unless their code has changed, only new and changed videos are decoded."""
 
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from tasks.frames import decode
 def frames() -> None:
     store = Store(Path.cwd())
     folder = store.folder("frames")
+    store.renew(folder, "features.frames")
     entries = {folder.parent / video.entry(EXTRACTOR): video for video in store.files()}
     missing = [video for entry, video in entries.items() if not entry.exists()]
     causes = unusable([video.name for video in missing], attempt_all(decode, missing, folder.parent))

@@ -14,7 +14,7 @@ from features.train.highlight.folds import finals, folds
 from features.train.highlight.training import FAMILIES, SCORE_COLUMNS, Highlights, Trial, write_ranker
 from flows.runtime.fanout import fan_out
 from flows.runtime.monitor import say
-from tasks.highlights import try_out
+from tasks.highlights import run_trial
 
 
 @flow
@@ -28,7 +28,7 @@ def highlights(settings: Highlights, device: str, seed: int) -> None:
         say(f"highlights: wrote {target.relative_to(store.root)}, for --weights")
 
     trials = [Trial(fold, family) for family in FAMILIES for fold in folds(videos, settings.folds)]
-    outcomes = fan_out(try_out, trials, store, settings, device, seed, gpu=device == "cuda")
+    outcomes = fan_out(run_trial, trials, store, settings, device, seed, gpu=device == "cuda")
     curves = []
     for trial, outcome in zip(trials, outcomes, strict=True):
         if outcome.facts:

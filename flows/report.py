@@ -6,7 +6,7 @@ from typing import Any
 from prefect import flow
 
 from features.batch.jobs import receipt_of
-from features.extractors import share_with_command
+from features.extracting import share_with_command
 from features.report import examples, write_report
 from features.report.page import Page
 from features.settings import Settings

@@ -1,4 +1,4 @@
-from features import extractors
+from features import extracting
 from features.store import Store
 from features.video import Video
 from tasks.base import named_task
@@ -6,4 +6,4 @@ from tasks.base import named_task
 
 @named_task
 def extract(video: Video, extractor: str, store: Store, device: str) -> None:
-    extractors.run(extractor, video, store, device)
+    extracting.extract(extractor, video, store, device)

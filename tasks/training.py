@@ -4,7 +4,7 @@ from typing import Any
 
 from features.store import Store
 from features.train.loop import Session
-from features.train.vdan.backbones import Page
+from features.train.vdan.backbones import Shard
 from features.train.vdan.outputs import Outcome
 from tasks.base import named_task
 
@@ -12,15 +12,15 @@ Trainer = Callable[[str, Any, Store, Session], Outcome]
 
 
 @dataclass(frozen=True)
-class Run:
+class RunName:
     name: str
 
 
 @named_task
-def embed_texts(page: Page, store: Store, device: str) -> None:
-    page.write(store, device)
+def embed_texts(shard: Shard, store: Store, device: str) -> None:
+    shard.write(store, device)
 
 
 @named_task
-def train(run: Run, trainer: Trainer, settings: Any, store: Store, session: Session) -> Outcome:
+def train(run: RunName, trainer: Trainer, settings: Any, store: Store, session: Session) -> Outcome:
     return trainer(run.name, settings, store, session)

@@ -2,31 +2,29 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
-import textlapse
+from features import code
 from features.batch.jobs import Job
 from features.report.page import Page, plain
 from features.store import Store
 from textlapse.core.spans import union
-from textlapse.storage.folders import digest_of_file, digest_of_json
 
 _FILE_OPTIONS = ("text_file", "posts", "weights")
 
 
 def jobs(store: Store, examples: Mapping[str, Mapping[str, Any]], device: str) -> list[Job]:
     """Each example's options go to `textlapse.make`, with the video's sentences unless `text` is null."""
-    told = store.table("spans").dropna(subset="sentence").sort_values("start_s", kind="stable")
+    spans = store.table("spans").dropna(subset="sentence").sort_values("start_s", kind="stable")
     videos = store.videos().query("medium == 'video' and split != 'train'")
-    for name in videos.video[videos.video.isin(told.video)][:1]:
-        shared = {"text": "\n".join(told.sentence[told.video == name]), "device": device}
-        video, folder, code = store.file(name).path, store.folder("report"), _library_digest()
+    for name in videos.video[videos.video.isin(spans.video)][:1]:
+        shared = {"text": "\n".join(spans.sentence[spans.video == name]), "device": device}
+        video, folder, digest = store.file(name).path, store.folder("report"), code.digest("textlapse")
         return [
-            Job(name, video, folder / f"{title}.mp4", _with_paths(shared | dict(options), store), code)
+            Job(name, video, folder / f"{title}.mp4", _with_paths(shared | dict(options), store), digest)
             for title, options in examples.items()
         ]
     return []
@@ -34,13 +32,6 @@ def jobs(store: Store, examples: Mapping[str, Mapping[str, Any]], device: str) -
 
 def _with_paths(options: dict[str, Any], store: Store) -> dict[str, Any]:
     return options | {name: store.root / options[name] for name in _FILE_OPTIONS if name in options}
-
-
-def _library_digest() -> str:
-    files = sorted(Path(textlapse.__file__).parent.rglob("*.*"))
-    return digest_of_json(
-        [digest_of_file(path) for path in files if path.is_file() and path.suffix != ".pyc"]
-    )
 
 
 def section(page: Page) -> str:

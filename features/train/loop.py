@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from features.train.schedule import Schedule
 from textlapse.errors import InputError
-from textlapse.extract.devices import required_gpu
+from textlapse.extract import devices
 from textlapse.networks.designs import FORMAT_VERSION
 from textlapse.networks.tensors import arrays_of, restore, with_prefix
 from textlapse.storage import weights
@@ -22,6 +22,8 @@ Curve = list[tuple[float, float]]
 
 @dataclass(frozen=True)
 class Session:
+    """What a training run needs besides its data and its schedule."""
+
     seed: int = 0
     device: str = "auto"
     checkpoint: Path | None = None
@@ -29,8 +31,8 @@ class Session:
 
     @property
     def torch_device(self) -> str:
-        """`auto` is the CPU, which suits small networks. A large one settles it beforehand."""
-        return required_gpu() if self.device == "cuda" else "cpu"
+        """Where work runs that is too small to repay a GPU's start. A large network chooses beforehand."""
+        return devices.run_on(devices.choose(self.device, core_s=0), lambda place: place)
 
 
 def fit(
@@ -63,9 +65,13 @@ def fit(
     return curve
 
 
-def descend(optimiser: torch.optim.Optimizer, loss: torch.Tensor) -> float:
+def descend(optimiser: torch.optim.Optimizer, loss: torch.Tensor, max_norm: float | None = None) -> float:
+    """Take one step, with the gradient clipped to `max_norm`, and return the loss."""
     optimiser.zero_grad()
     torch.autograd.backward(loss)
+    if max_norm:
+        parameters = [tensor for group in optimiser.param_groups for tensor in group["params"]]
+        torch.nn.utils.clip_grad_norm_(parameters, max_norm)
     optimiser.step()
     return loss.item()
 

@@ -1,5 +1,6 @@
 """The Prefect server that a flow reports to: the user's own, the one of `make ui`, or a private one."""
 
+import gc
 import os
 import shutil
 import socket
@@ -156,5 +157,7 @@ def _end_with_parent() -> None:
 
 
 if __name__ == "__main__":
+    # Collecting garbage at the usual rate takes a quarter of the server's start.
+    gc.set_threshold(50_000)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _serve(socket.socket(fileno=int(sys.argv[1])), private=True)

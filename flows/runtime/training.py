@@ -8,10 +8,10 @@ import pandas as pd
 
 from features.store import Store
 from features.train.loop import Session
-from features.train.vdan.outputs import weights_file
+from features.train.vdan.outputs import Outcome, weights_file
 from flows.runtime.fanout import fan_out
 from flows.runtime.monitor import say, show_table
-from tasks.training import Run, Trainer, train
+from tasks.training import RunName, Trainer, train
 from textlapse.storage.files import atomic
 
 
@@ -26,10 +26,11 @@ def train_runs(
 ) -> None:
     """Checkpoints stay until every run has ended, so a stage that is cut short repeats no epoch."""
     store.folder(stage).mkdir(parents=True, exist_ok=True)
+    wanted = [name for name in names if name not in settings.skip]
     ended = fan_out(
-        train, [*map(Run, names)], trainer, settings, store, session, gpu=session.device == "cuda"
+        train, [*map(RunName, wanted)], trainer, settings, store, session, gpu=session.device == "cuda"
     )
-    outcomes = dict(zip(names, ended, strict=True))
+    outcomes = dict.fromkeys(names, Outcome()) | dict(zip(wanted, ended, strict=True))
     done = [name for name in names if outcomes[name].curves]
     store.prune(stage, [*keep, *(weights_file(store, stage, name) for name in done)])
     store.write_metrics(stage, {name: outcome.metrics() for name, outcome in outcomes.items()})
@@ -45,5 +46,7 @@ def train_runs(
         curves.to_csv(partial, index=False)
     show_table(f"Curves of {stage}", curves)
     say(f"{stage}: trained {', '.join(done) or 'nothing'}")
-    if skipped := [name for name in names if name not in done]:
-        say(f"{stage}: the corpus has too little training data for {', '.join(skipped)}")
+    if skipped := [name for name in names if name not in wanted]:
+        say(f"{stage}: {stage}.skip leaves out {', '.join(skipped)}")
+    if starved := [name for name in wanted if name not in done]:
+        say(f"{stage}: the corpus has too little training data for {', '.join(starved)}")

@@ -50,7 +50,7 @@ class FfNet(nn.Sequential):
         return np.asarray(np.divide(frames[1:-1], FPS))
 
 
-class _Footage:
+class _Environment:
     """Labelled videos end to end, as one loop."""
 
     def __init__(self, videos: Sequence[Labelled]) -> None:
@@ -77,24 +77,24 @@ def train_ffnet(
 ) -> tuple[FfNet, Curve]:
     """The validation loss is minus the mean reward of the best jumps."""
     torch.manual_seed(session.seed)
-    footage, held, network = _Footage(train), _Footage(held_out), FfNet()
-    network.scale.adapt(footage.vectors)
+    environment, held, network = _Environment(train), _Environment(held_out), FfNet()
+    network.scale.adapt(environment.vectors)
     network.to(session.torch_device)
     optimiser = torch.optim.RMSprop(network.parameters(), schedule.learning_rate)
-    # An epoch is about one pass over the footage.
-    updates = -(-2 * len(footage.sample) // (JUMPS * _TRANSITIONS))
+    # An epoch is about one pass over the videos.
+    updates = -(-2 * len(environment.sample) // (JUMPS * _TRANSITIONS))
 
     def epoch(random: np.random.Generator) -> float:
-        frame, losses = random.integers(len(footage.sample), size=_TRANSITIONS), []
+        frame, losses = random.integers(len(environment.sample), size=_TRANSITIONS), []
         for _ in range(updates):
             network.updates.add_(1)
             exploration = max(1 - float(network.updates) / (schedule.epochs * updates), _LEAST_EXPLORATION)
-            values = network.values(footage.vectors[footage.sample[frame]])
+            values = network.values(environment.vectors[environment.sample[frame]])
             explores = random.random(_TRANSITIONS) < exploration
             action = np.where(explores, random.integers(JUMPS, size=_TRANSITIONS), values.argmax(1).cpu())
-            frame, reward = footage.jump(frame, action + 1)
+            frame, reward = environment.jump(frame, action + 1)
             with torch.no_grad():
-                to_come = network.values(footage.vectors[footage.sample[frame]]).amax(1)
+                to_come = network.values(environment.vectors[environment.sample[frame]]).amax(1)
             error = values[np.arange(_TRANSITIONS), action] - values.new_tensor(reward) - _DISCOUNT * to_come
             losses.append(descend(optimiser, error.square().mean()))
         return float(np.mean(losses))

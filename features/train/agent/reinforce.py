@@ -27,6 +27,8 @@ _MOST_TRIALS = 256
 
 @dataclass(frozen=True)
 class Practice:
+    """How episodes are sampled and rewarded: `practice` in params.yaml."""
+
     episodes: int
     """Stepped together for one update."""
     visits: int
@@ -140,8 +142,10 @@ def _step(walk: Walk, action: Ints, shaped: bool, practice: Practice) -> Floats:
 
 
 def _loss(agent: Agent, rollout: Rollout) -> Tensor:
-    log_chances = agent.policy(rollout.states).log_softmax(-1)
-    entropy = -(log_chances.exp() * log_chances).sum(-1)
-    surprise = rollout.returns - agent.value(rollout.states)[:, 0]
-    taken = log_chances.gather(1, rollout.actions[:, None])[:, 0]
-    return torch.as_tensor((surprise.square() - taken * surprise.detach() - ENTROPY_WEIGHT * entropy).mean())
+    log_probabilities = agent.policy(rollout.states).log_softmax(-1)
+    entropy = -(log_probabilities.exp() * log_probabilities).sum(-1)
+    advantage = rollout.returns - agent.value(rollout.states)[:, 0]
+    taken = log_probabilities.gather(1, rollout.actions[:, None])[:, 0]
+    return torch.as_tensor(
+        (advantage.square() - taken * advantage.detach() - ENTROPY_WEIGHT * entropy).mean()
+    )

@@ -13,8 +13,16 @@ from features.train.agent.reinforce import Practice, train_agent
 from features.train.loop import Session
 from features.train.schedule import Schedule
 from features.train.vdan.backbones import Backbones
-from features.train.vdan.material import Told, checkpoint, parted, told
-from features.train.vdan.outputs import FFNET, Outcome, save_baseline, stored_model, trained, weights_file
+from features.train.vdan.examples import Described, split_held_out, training_videos
+from features.train.vdan.outputs import (
+    FFNET,
+    Outcome,
+    checkpoint,
+    save_baseline,
+    stored_model,
+    trained,
+    weights_file,
+)
 from textlapse.extract.embeddings import Embeddings
 from textlapse.networks.designs import AgentDesign
 from textlapse.pace.agent import course_of
@@ -34,25 +42,29 @@ class AgentRun(Settings, frozen=True):
     schedule: Schedule
 
 
-class Agent(Settings, frozen=True):
+class AgentSettings(Settings, frozen=True):
     runs: dict[str, AgentRun]
     recordings: PositiveInt
     """The most to train on of each kind: timed videos, and programmes joined from captioned clips."""
     ffnet: Schedule
+    skip: tuple[str, ...] = ()
+    """Runs to leave out."""
 
 
 @dataclass(frozen=True)
-class _Lesson:
+class _Programme:
+    """Videos that play one after another, and their text."""
+
     videos: tuple[str, ...]
     steps: tuple[str, ...]
 
 
-def train(name: str, settings: Agent, store: Store, session: Session) -> Outcome:
+def train(name: str, settings: AgentSettings, store: Store, session: Session) -> Outcome:
     session = replace(session, checkpoint=checkpoint(store, "agent", name, settings, session.seed))
-    videos = told(store, session.seed)
+    videos = training_videos(store, session.seed)
     if name == FFNET:
         timed = [each for each in videos if each.spans]
-        sides = parted(timed, [[(store.embeddings(each.video), each.spans)] for each in timed])
+        sides = split_held_out(timed, [[(store.embeddings(each.video), each.spans)] for each in timed])
         if not all(sides):
             return Outcome()
         network, curve = train_ffnet(*sides, settings.ffnet, session)
@@ -66,17 +78,17 @@ def train(name: str, settings: Agent, store: Store, session: Session) -> Outcome
     backbones = Backbones(store, model.vdan.design, session.device)
     networks = model.networks()
 
-    def course(lesson: _Lesson) -> Course:
-        embeddings = Embeddings.join([store.embeddings(video) for video in lesson.videos])
-        sentences = backbones.sentences(lesson.steps)
+    def course(programme: _Programme) -> Course:
+        embeddings = Embeddings.join([store.embeddings(video) for video in programme.videos])
+        sentences = backbones.sentences(programme.steps)
         in_clip = [sentence.clip[None] for sentence in sentences]
-        pictures = backbones.pictures(lesson.videos, embeddings)
-        return course_of(vdan.match(networks, pictures, lesson.steps, in_clip, sentences, session.device))
+        pictures = backbones.pictures(programme.videos, embeddings)
+        return course_of(vdan.match(networks, pictures, programme.steps, in_clip, sentences, session.device))
 
     moving = [each for each in videos if each.medium != "photo" and backbones.can_see(each.video)]
     courses, held_out = (
-        [course(lesson) for lesson in _lessons(side, settings.recordings, session.seed)]
-        for side in parted(moving, [[each] for each in moving])
+        [course(programme) for programme in _programmes(side, settings.recordings, session.seed)]
+        for side in split_held_out(moving, [[each] for each in moving])
     )
     if not courses or not held_out:
         return Outcome()
@@ -85,16 +97,16 @@ def train(name: str, settings: Agent, store: Store, session: Session) -> Outcome
     return Outcome({"reinforce": curve}, {"scorer": model.vdan.design.scorer, "recordings": len(courses)})
 
 
-def _lessons(videos: Sequence[Told], most: int, seed: int) -> list[_Lesson]:
+def _programmes(videos: Sequence[Described], most: int, seed: int) -> list[_Programme]:
     random = np.random.default_rng(seed)
     timed, clips = ([each for each in videos if bool(each.spans) == kind] for kind in (True, False))
-    lessons = [
-        _Lesson((timed[at].video,), timed[at].sentences) for at in random.permutation(len(timed))[:most]
+    programmes = [
+        _Programme((timed[at].video,), timed[at].sentences) for at in random.permutation(len(timed))[:most]
     ]
     for _ in range(min(len(clips) // _CLIPS_FOR_A_PROGRAMME, most)):
         shown = [clips[at] for at in random.permutation(len(clips))[:_CLIPS_EACH]]
         # From one clip to nearly all, so that the agent meets every share of relevant footage.
         described = np.sort(random.permutation(len(shown))[: random.integers(1, len(shown))])
         steps = tuple(str(random.choice(shown[at].sentences)) for at in described)
-        lessons.append(_Lesson(tuple(each.video for each in shown), steps))
-    return lessons
+        programmes.append(_Programme(tuple(each.video for each in shown), steps))
+    return programmes

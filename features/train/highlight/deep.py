@@ -1,38 +1,33 @@
 """Training the two-stream deep ranking network of Yao, Mei and Rui (2016)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 import torch
+from torch.nn import Parameter, ParameterList
 
 from features.train.highlight.fusion import choose_weights
+from features.train.loop import Session, descend, fit
+from features.train.schedule import Schedule
 from textlapse.core.arrays import Floats
 from textlapse.score.highlight.clips import Rated
 from textlapse.score.highlight.ranker import Head, Ranker
 
 WIDTHS = (1000, 512, 256, 128, 64, 1)
 DROPOUT = 0.5
+STEPS_PER_EPOCH = 10
 _VALIDATE_ONE_IN = 5
 _PAIRS_PER_VIDEO = 256
-_STEPS_PER_CHECK = 10
-_PATIENCE = 3
+_PAIRS_PER_BATCH = 256
 
-Layers = list[tuple[torch.Tensor, torch.Tensor]]
-
-
-@dataclass(frozen=True)
-class Schedule:
-    most_steps: int
-    learning_rate: float
-    pairs_per_batch: int = 256
+Layers = list[tuple[Parameter, Parameter]]
 
 
 def train(
     videos: Sequence[Rated], streams: Sequence[str], schedule: Schedule, seed: int
 ) -> tuple[Ranker, dict[str, list[float]]]:
-    """The ranker, and each stream's validation loss at every check.
+    """The ranker, and each stream's validation loss after every epoch.
 
     One video in five is kept back, to stop the training and to choose the streams' weights.
     """
@@ -65,31 +60,30 @@ def _fit(
     held_inputs = torch.from_numpy((held_rows - mean) / spread)
 
     layers = [
-        (torch.randn(ins, outs, generator=generator) / ins**0.5, torch.zeros(outs))
+        (Parameter(torch.randn(ins, outs, generator=generator) / ins**0.5), Parameter(torch.zeros(outs)))
         for ins, outs in pairwise((rows.shape[1], *WIDTHS))
     ]
-    parameters = [tensor.requires_grad_() for layer in layers for tensor in layer]
-    optimiser = torch.optim.Adam(parameters, schedule.learning_rate, fused=True)
-    losses: list[float] = []
-    for _ in range(max(schedule.most_steps // _STEPS_PER_CHECK, 1)):
-        for batch in random.choice(pairs, (_STEPS_PER_CHECK, schedule.pairs_per_batch)):
-            # A segment that is in several of the batch's pairs goes through the network once.
-            segments, places = np.unique(batch, return_inverse=True)
-            optimiser.zero_grad()
-            torch.autograd.backward(margin_loss(_forward(layers, inputs[segments], generator)[places]))
-            optimiser.step()
-        with torch.no_grad():
-            losses.append(float(margin_loss(_forward(layers, held_inputs)[held_pairs])))
-        checks_since_best = len(losses) - 1 - int(np.argmin(losses))
-        if not checks_since_best:
-            best = [(matrix.detach().numpy().copy(), bias.detach().numpy().copy()) for matrix, bias in layers]
-        elif checks_since_best == _PATIENCE:
-            break
+    network = ParameterList(tensor for layer in layers for tensor in layer)
+    optimiser = torch.optim.Adam(network.parameters(), schedule.learning_rate, fused=True)
+
+    def step(batch: np.ndarray) -> float:
+        # A segment that is in several of the batch's pairs goes through the network once.
+        segments, places = np.unique(batch, return_inverse=True)
+        return descend(optimiser, margin_loss(_forward(layers, inputs[segments], generator)[places]))
+
+    curve = fit(
+        network,
+        optimiser,
+        lambda _: float(np.mean([*map(step, random.choice(pairs, (STEPS_PER_EPOCH, _PAIRS_PER_BATCH)))])),
+        lambda _: float(margin_loss(_forward(layers, held_inputs)[held_pairs])),
+        schedule,
+        Session(seed),
+    )
 
     # The standardising goes into the first layer.
-    (matrix, bias), *rest = best
+    (matrix, bias), *rest = [(matrix.detach().numpy(), bias.detach().numpy()) for matrix, bias in layers]
     head = Head([(matrix / spread[:, None], bias - (mean / spread) @ matrix), *rest])
-    return head.calibrated([video.clips.streams[stream] for video in training]), losses
+    return head.calibrated([video.clips.streams[stream] for video in training]), [loss for _, loss in curve]
 
 
 def _forward(layers: Layers, rows: torch.Tensor, dropout: torch.Generator | None = None) -> torch.Tensor:

@@ -22,26 +22,32 @@ _OTHER_CATEGORIES = 0.3
 
 def train(videos: Sequence[Rated], ridge: float, category: str | None = None) -> Ranker:
     """`ridge` is in videos: the weight of the belief that no feature matters."""
-    say = np.array([1.0 if category in (None, video.category) else _OTHER_CATEGORIES for video in videos])
-    fitted = {name: _fit(name, videos, say, ridge) for name in videos[0].clips.streams}
+    sample_weight = np.array(
+        [1.0 if category in (None, video.category) else _OTHER_CATEGORIES for video in videos]
+    )
+    fitted = {name: _fit(name, videos, sample_weight, ridge) for name in videos[0].clips.streams}
     unseen = [np.column_stack(scores) for scores in zip(*(own for _, own in fitted.values()), strict=True)]
-    fusion = choose_weights(fitted, unseen, videos, say, _EVENNESS)
+    fusion = choose_weights(fitted, unseen, videos, sample_weight, _EVENNESS)
     fused = (scores @ np.array(list(fusion.values())) for scores in unseen)
     views = [context.views(video.clips, score) for video, score in zip(videos, fused, strict=True)]
     heads = {name: head for name, (head, _) in fitted.items()}
-    return Ranker(heads, fusion, choose_weights(context.VIEWS, views, videos, say, _EVENNESS / 10))
+    return Ranker(heads, fusion, choose_weights(context.VIEWS, views, videos, sample_weight, _EVENNESS / 10))
 
 
-def _fit(stream: str, videos: Sequence[Rated], say: Floats, ridge: float) -> tuple[Head, list[Floats]]:
+def _fit(
+    stream: str, videos: Sequence[Rated], sample_weight: Floats, ridge: float
+) -> tuple[Head, list[Floats]]:
     """The head from all the videos, and each video's scores from a head that has not seen it."""
     features = [video.clips.streams[stream] for video in videos]
     width, folds = features[0].shape[1], min(_FOLDS, len(videos))
     grams, moments = np.zeros((folds, width, width)), np.zeros((folds, width))
     for fold in range(folds):
         own = range(fold, len(videos), folds)
-        # Every video has its say, however long it is and however much it varies.
-        rows = np.concatenate([_unit(features[n] - features[n].mean(axis=0)) * say[n] ** 0.5 for n in own])
-        wanted = np.concatenate([_unit(target(videos[n])) * say[n] ** 0.5 for n in own])
+        # A video counts by its sample weight, however long it is and however much it varies.
+        rows = np.concatenate(
+            [_unit(features[n] - features[n].mean(axis=0)) * sample_weight[n] ** 0.5 for n in own]
+        )
+        wanted = np.concatenate([_unit(target(videos[n])) * sample_weight[n] ** 0.5 for n in own])
         rows = rows.astype(np.float32)
         grams[fold], moments[fold] = rows.T @ rows, rows.T @ wanted
 

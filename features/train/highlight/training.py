@@ -16,6 +16,7 @@ from features.store import Store
 from features.train.highlight import baselines, linear
 from features.train.highlight.examples import Example, load
 from features.train.highlight.folds import Fold
+from features.train.schedule import Schedule
 from textlapse.core.arrays import Floats
 from textlapse.errors import InputError
 from textlapse.score.highlight.clips import SEGMENT_S, Rated
@@ -53,16 +54,16 @@ class Trained:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrialResult:
     scores: pd.DataFrame
     facts: dict[str, Any]
     losses: dict[str, list[float]]
 
 
-def try_out(trial: Trial, store: Store, settings: Highlights, device: str, seed: int) -> Outcome:
+def run_trial(trial: Trial, store: Store, settings: Highlights, device: str, seed: int) -> TrialResult:
     training = _instructive(trial.fold, store, device)
     if not _all_segmented(training):
-        return Outcome(pd.DataFrame(columns=SCORE_COLUMNS), {}, {})
+        return TrialResult(pd.DataFrame(columns=SCORE_COLUMNS), {}, {})
     trained = FAMILIES[trial.family](training, settings, seed)
     tables = [
         pd.DataFrame(
@@ -71,7 +72,7 @@ def try_out(trial: Trial, store: Store, settings: Highlights, device: str, seed:
         for example in (load(store, video, device) for video in trial.fold.test)
         for method, score in trained.score(example).items()
     ]
-    return Outcome(pd.concat(tables), trained.facts, trained.losses)
+    return TrialResult(pd.concat(tables), trained.facts, trained.losses)
 
 
 def write_ranker(fold: Fold, store: Store, settings: Highlights, device: str, target: Path) -> dict[str, Any]:
@@ -132,7 +133,8 @@ def _in_context(training: Sequence[Example], settings: Highlights, seed: int) ->
 def _deep(training: Sequence[Example], settings: Highlights, seed: int) -> Trained:
     from features.train.highlight import deep
 
-    schedule = deep.Schedule(settings.deep_steps, settings.deep_learning_rate)
+    epochs = max(settings.deep_steps // deep.STEPS_PER_EPOCH, 1)
+    schedule = Schedule(epochs=epochs, learning_rate=settings.deep_learning_rate)
     ranker, losses = deep.train(_all_segmented(training), PAPER_STREAMS, schedule, seed)
     variants = {"deep": ranker} | {f"deep, {stream} alone": ranker.alone(stream) for stream in PAPER_STREAMS}
 

@@ -11,9 +11,10 @@ from torch.nn.utils.rnn import pad_sequence
 
 from features.settings import Settings
 from features.store import Store
+from features.train.loop import descend
 
-# No wording has a noun of its own.
-_WORDINGS = (
+# No template has a noun of its own.
+_TEMPLATES = (
     "I love it when {}",
     "So good, {}",
     "Wonderful to see {}",
@@ -59,53 +60,50 @@ def write_posts(user: User, settings: Users, seed: int) -> tuple[list[str], floa
     """The user's posts, and the last epoch's loss in nats per character."""
     random = np.random.default_rng(seed)
     captions = [" ".join(caption.split()) for caption in random.permutation(user.captions)[:_MOST_CAPTIONS]]
-    lessons = [random.choice(_WORDINGS).format(caption)[:_MOST_CHARACTERS] for caption in captions]
-    alphabet = sorted({_END, *"".join(lessons)})
+    texts = [random.choice(_TEMPLATES).format(caption)[:_MOST_CHARACTERS] for caption in captions]
+    alphabet = sorted({_END, *"".join(texts)})
     # Sums differ in their last bits with the number of threads, and sampling would magnify that.
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        writer = _Writer(alphabet, settings.units, torch.Generator().manual_seed(seed))
-        loss = writer.learn(lessons, settings.epochs)
+        writer = _CharacterLstm(alphabet, settings.units, torch.Generator().manual_seed(seed))
+        loss = writer.learn(texts, settings.epochs)
         return writer.write(settings.posts, settings.temperature), loss
     finally:
         torch.set_num_threads(threads)
 
 
-class _Writer(torch.nn.Module):
+class _CharacterLstm(torch.nn.Module):
     def __init__(self, alphabet: Sequence[str], units: int, random: torch.Generator) -> None:
         super().__init__()
         self.alphabet, self.random = alphabet, random
-        self.letters = torch.nn.Embedding(len(alphabet), 32)
-        self.memory = torch.nn.LSTM(32, units, batch_first=True)
-        self.choice = torch.nn.Linear(units, len(alphabet))
+        self.embedding = torch.nn.Embedding(len(alphabet), 32)
+        self.lstm = torch.nn.LSTM(32, units, batch_first=True)
+        self.head = torch.nn.Linear(units, len(alphabet))
         # Drawn again from a generator that no other task in the process shares.
         for values in self.parameters():
-            bound = 1.0 if values is self.letters.weight else units**-0.5
+            bound = 1.0 if values is self.embedding.weight else units**-0.5
             torch.nn.init.uniform_(values, -bound, bound, generator=random)
 
-    def learn(self, lessons: Sequence[str], epochs: int) -> float:
-        coded = [torch.tensor([*map(self.alphabet.index, f"{_END}{lesson}{_END}")]) for lesson in lessons]
+    def learn(self, texts: Sequence[str], epochs: int) -> float:
+        """It keeps its last epoch and holds nothing out, so it has no use for `loop.fit`."""
+        coded = [torch.tensor([*map(self.alphabet.index, f"{_END}{text}{_END}")]) for text in texts]
         optimiser = torch.optim.Adam(self.parameters(), 1e-2)
         for _ in range(epochs):
             losses = []
             for batch in torch.split(torch.randperm(len(coded), generator=self.random), _BATCH):
                 text = pad_sequence([coded[row] for row in batch.tolist()], True, _PADDING)
-                states, _ = self.memory(self.letters(text[:, :-1].clamp(min=0)))
-                loss = cross_entropy(self.choice(states).mT, text[:, 1:], ignore_index=_PADDING)
-                optimiser.zero_grad()
-                torch.autograd.backward(loss)
-                torch.nn.utils.clip_grad_norm_(self.parameters(), 1.0)
-                optimiser.step()
-                losses.append(loss.item())
+                states, _ = self.lstm(self.embedding(text[:, :-1].clamp(min=0)))
+                loss = cross_entropy(self.head(states).mT, text[:, 1:], ignore_index=_PADDING)
+                losses.append(descend(optimiser, loss, max_norm=1.0))
         return float(np.mean(losses))
 
     @torch.no_grad()
     def write(self, count: int, temperature: float) -> list[str]:
         written, state = [torch.full((count, 1), self.alphabet.index(_END))], None
         for _ in range(_MOST_CHARACTERS):
-            output, state = self.memory(self.letters(written[-1]), state)
-            odds = torch.softmax(self.choice(output[:, 0]) / temperature, dim=1)
-            written.append(torch.multinomial(odds, 1, generator=self.random))
+            output, state = self.lstm(self.embedding(written[-1]), state)
+            probabilities = torch.softmax(self.head(output[:, 0]) / temperature, dim=1)
+            written.append(torch.multinomial(probabilities, 1, generator=self.random))
         rows = torch.cat(written[1:], dim=1).tolist()
         return ["".join(self.alphabet[code] for code in row).partition(_END)[0] for row in rows]

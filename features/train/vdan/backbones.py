@@ -11,7 +11,6 @@ from features.store import Store
 from textlapse.core.arrays import Floats
 from textlapse.errors import InputError
 from textlapse.extract import cache
-from textlapse.extract.clip import MODEL
 from textlapse.extract.embeddings import Embeddings
 from textlapse.networks import text_backbones
 from textlapse.networks.designs import VdanDesign
@@ -22,11 +21,11 @@ from textlapse.storage.folders import digest_of_json
 STEPS = "steps"
 """In place of a backbone's name: sentences as the clip scorer embeds them."""
 
-_PAGE = 500
+_SHARD_TEXTS = 500
 
 
 @dataclass(frozen=True)
-class Page:
+class Shard:
     """Texts whose vectors share a file."""
 
     backbone: str
@@ -34,10 +33,10 @@ class Page:
 
     @property
     def name(self) -> str:
-        return f"{self.backbone}-{digest_of_json([MODEL.name, clip.TEMPLATES, self.texts])[:16]}"
+        return f"{self.backbone}-{digest_of_json(self.texts)[:16]}"
 
     def file(self, store: Store) -> Path:
-        return store.folder("vdan") / "texts" / f"{self.name}.parquet"
+        return texts_folder(store) / f"{self.name}.parquet"
 
     def write(self, store: Store, device: str) -> None:
         if self.backbone == STEPS:
@@ -47,13 +46,21 @@ class Page:
         cache.write(self.file(store), cache.Features({"text": np.array(self.texts), "vector": vectors}))
 
 
-def pages(designs: Iterable[VdanDesign], sentences: Sequence[str]) -> Iterator[Page]:
+def texts_folder(store: Store) -> Path:
+    """Where the text backbones' vectors lie."""
+    return store.folder("vdan") / "texts"
+
+
+def shards(designs: Iterable[VdanDesign], sentences: Sequence[str]) -> Iterator[Shard]:
     wanted = {STEPS: set(sentences)}
     for design in designs:
         wanted.setdefault(design.text, set()).update(*(vdan.tokens_of(design, text) for text in sentences))
     for backbone, texts in wanted.items():
         ordered = sorted(texts)
-        yield from (Page(backbone, tuple(ordered[at : at + _PAGE])) for at in range(0, len(ordered), _PAGE))
+        yield from (
+            Shard(backbone, tuple(ordered[at : at + _SHARD_TEXTS]))
+            for at in range(0, len(ordered), _SHARD_TEXTS)
+        )
 
 
 @dataclass(frozen=True)
@@ -87,7 +94,7 @@ class Backbones:
         return np.stack([known[text] for text in texts])
 
     def _known(self, backbone: str) -> dict[str, Floats]:
-        return _read(backbone, *sorted((self.store.folder("vdan") / "texts").glob(f"{backbone}-*.parquet")))
+        return _read(backbone, *sorted(texts_folder(self.store).glob(f"{backbone}-*.parquet")))
 
 
 @lru_cache(4)

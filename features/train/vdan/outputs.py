@@ -7,13 +7,16 @@ from typing import Any, TypeVar
 
 from torch import nn
 
-from features.store import Store
+from features import code
+from features.settings import Settings
+from features.store import STAMP, Store
 from features.train.loop import Curve
 from textlapse.errors import InputError
 from textlapse.networks.designs import FORMAT_VERSION
 from textlapse.networks.model import Model
 from textlapse.networks.tensors import arrays_of, restore
 from textlapse.storage import weights
+from textlapse.storage.folders import digest_of_file, digest_of_json
 
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -24,7 +27,7 @@ FFNET = "ffnet"
 
 @dataclass(frozen=True)
 class Outcome:
-    """Of one run. It is empty if the corpus had nothing to train on."""
+    """Of one run. It is empty if the run was skipped, or the corpus had nothing to train on."""
 
     curves: dict[str, Curve] = field(default_factory=dict)
     facts: dict[str, Any] = field(default_factory=dict)
@@ -39,6 +42,16 @@ class Outcome:
 
 def weights_file(store: Store, stage: str, run: str) -> Path:
     return store.folder(stage) / f"{run}.safetensors"
+
+
+def checkpoint(store: Store, stage: str, name: str, settings: Settings, seed: int) -> Path:
+    """A run's checkpoint, named after all that decides the training, so that no other resumes from it."""
+    files = [*store.folder("corpus").glob("*.parquet"), store.folder("features") / "index.parquet"]
+    files += store.folder("features").glob(f"*/{STAMP}")
+    files += store.folder("vdan").glob("*.safetensors") if stage == "agent" else []
+    key = [settings.model_dump(mode="json"), seed, sorted(map(digest_of_file, files))]
+    key.append(code.digest(f"features.train.{stage}.run"))
+    return store.folder(stage) / "checkpoints" / f"{name}-{digest_of_json(key)[:16]}.safetensors"
 
 
 def trained(store: Store, stage: str, run: str) -> bool:

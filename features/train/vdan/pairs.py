@@ -31,8 +31,8 @@ class Item:
     described: NDArray[np.bool_]
     """Which samples the sentences are about."""
     sentences: Sequence[Sentence]
-    kin: str = ""
-    """A document's other sentences come from items of the same kin, if the batch has enough."""
+    dataset: str = ""
+    """A document's other sentences come from items of the same data set, if the batch has enough."""
 
 
 class Batch(NamedTuple):
@@ -109,11 +109,11 @@ def _batch(items: Sequence[Item], captions: int, random: np.random.Generator) ->
         for index in random.permutation(len(item.sentences))[:captions]
     ]
     owner, count = np.array([number for number, _ in chosen]), len(items)
-    kin = np.array([item.kin for item in items])
+    dataset = np.array([item.dataset for item in items])
     documents = np.full((2 * count, 2 * captions), -1)
     for own in range(count):
         others = (own + 1 + random.permutation(count - 1)) % count
-        if len(alike := others[kin[others] == kin[own]]) >= FEWEST_ITEMS - 1:
+        if len(alike := others[dataset[others] == dataset[own]]) >= FEWEST_ITEMS - 1:
             others = alike
         for row, (one, other) in ((own, (own, others[0])), (count + own, others[-2:])):
             members = random.permutation(np.flatnonzero((owner == one) | (owner == other)))

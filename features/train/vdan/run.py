@@ -12,8 +12,8 @@ from features.train.loop import Curve, Session
 from features.train.schedule import Schedule
 from features.train.vdan import pairs
 from features.train.vdan.backbones import Backbones
-from features.train.vdan.material import Told, checkpoint, parted, told
-from features.train.vdan.outputs import POSITION, Outcome, save_baseline, weights_file
+from features.train.vdan.examples import Described, split_held_out, training_videos
+from features.train.vdan.outputs import POSITION, Outcome, checkpoint, save_baseline, weights_file
 from features.train.vdan.takes import train_takes
 from textlapse.networks.designs import Cue, VdanDesign
 from textlapse.networks.evidence import Evidence, is_take
@@ -30,51 +30,56 @@ class ScorerRun(Settings, frozen=True):
     """Of one item, in a training document."""
 
 
-class Vdan(Settings, frozen=True):
+class VdanSettings(Settings, frozen=True):
     runs: dict[str, ScorerRun]
     takes: Schedule
+    """For the model that places steps in a single take: a short video with no cut."""
+    skip: tuple[str, ...] = ()
+    """Runs to leave out."""
 
 
 @dataclass(frozen=True)
-class _Seen:
-    told: Told
+class _Encoded:
+    labels: Described
     pictures: Pictures
     sentences: list[Sentence]
 
     def items(self, joint: bool) -> list[pairs.Item]:
         # Against other data sets, a correction to CLIP would learn only to tell their styles apart.
-        kin = self.told.video.partition("/")[0] if joint else ""
-        if not self.told.spans:
-            return [pairs.Item(self.pictures, np.ones(len(self.pictures.phi), bool), self.sentences, kin)]
-        shown = zip(self.told.shown(self.pictures.clip), self.sentences, strict=True)
+        dataset = self.labels.video.partition("/")[0] if joint else ""
+        if not self.labels.spans:
+            return [pairs.Item(self.pictures, np.ones(len(self.pictures.phi), bool), self.sentences, dataset)]
+        shown = zip(self.labels.coverage(self.pictures.clip), self.sentences, strict=True)
         return [
-            pairs.Item(self.pictures, row >= row.max() / 2, [one], kin) for row, one in shown if row.any()
+            pairs.Item(self.pictures, row >= row.max() / 2, [one], dataset) for row, one in shown if row.any()
         ]
 
 
-def train(name: str, settings: Vdan, store: Store, session: Session) -> Outcome:
+def train(name: str, settings: VdanSettings, store: Store, session: Session) -> Outcome:
     def resuming(part: str) -> Session:
         return replace(
             session, checkpoint=checkpoint(store, "vdan", f"{name}-{part}", settings, session.seed)
         )
 
     if name == POSITION:
-        seen = _look(store, VdanDesign(variant="t"), session)
-        blind, curves = _takes(("position",), seen, lambda _: None, settings.takes, resuming("takes"))
+        encoded = _encode(store, VdanDesign(variant="t"), session)
+        blind, curves = _takes(("position",), encoded, lambda _: None, settings.takes, resuming("takes"))
         if blind:
             save_baseline(store, "vdan", POSITION, blind)
         return Outcome(curves)
 
     run = settings.runs[name]
-    seen = _look(store, run.design, session)
-    items, held_out = parted([each.told for each in seen], [each.items(run.design.joint) for each in seen])
+    encoded = _encode(store, run.design, session)
+    items, held_out = split_held_out(
+        [each.labels for each in encoded], [each.items(run.design.joint) for each in encoded]
+    )
     if min(len(items), len(held_out)) < pairs.FEWEST_ITEMS:
         return Outcome()
     vdan, curve = pairs.train_vdan(run.design, items, held_out, run.captions, run.schedule, resuming("pairs"))
     networks = Model(vdan).networks()
     takes, curves = _takes(
         run.design.cues,
-        seen,
+        encoded,
         lambda each: read(networks, each.pictures, each.sentences),
         settings.takes,
         resuming("takes"),
@@ -85,37 +90,37 @@ def train(name: str, settings: Vdan, store: Store, session: Session) -> Outcome:
     return Outcome({"pairs": curve} | curves, facts)
 
 
-def _look(store: Store, design: VdanDesign, session: Session) -> list[_Seen]:
+def _encode(store: Store, design: VdanDesign, session: Session) -> list[_Encoded]:
     backbones = Backbones(store, design, session.device)
     return [
-        _Seen(
+        _Encoded(
             each,
             backbones.pictures([each.video], store.embeddings(each.video)),
             backbones.sentences(each.sentences),
         )
-        for each in told(store, session.seed)
+        for each in training_videos(store, session.seed)
         if backbones.can_see(each.video)
     ]
 
 
 def _takes(
     cues: Sequence[Cue],
-    seen: Sequence[_Seen],
-    reading: Callable[[_Seen], Reading | None],
+    encoded: Sequence[_Encoded],
+    reading: Callable[[_Encoded], Reading | None],
     schedule: Schedule,
     session: Session,
 ) -> tuple[TakeModel | None, dict[str, Curve]]:
-    takes = [each for each in seen if cues and each.told.spans and is_take(each.pictures.clip)]
+    takes = [each for each in encoded if cues and each.labels.spans and is_take(each.pictures.clip)]
     examples = [
         [
             (
                 Evidence.of(each.pictures.clip, each.sentences, reading(each)),
-                each.told.shown(each.pictures.clip),
+                each.labels.coverage(each.pictures.clip),
             )
         ]
         for each in takes
     ]
-    sides = parted([each.told for each in takes], examples)
+    sides = split_held_out([each.labels for each in takes], examples)
     if not all(sides):
         return None, {}
     model, curve = train_takes(cues, *sides, schedule, session)

@@ -3,7 +3,7 @@ import pytest
 
 from features import ship
 from features.store import Store
-from features.train.vdan.material import Told
+from features.train.vdan.examples import Described
 from features.train.vdan.outputs import trained
 from textlapse.errors import InputError
 from textlapse.extract.embeddings import Embeddings
@@ -11,8 +11,8 @@ from textlapse.storage import weights
 
 
 def test_a_sample_is_labelled_by_the_share_of_its_time_in_the_span():
-    told = Told("a", "video", ("one", "two"), ((0.5, 3.0), (4.5, 99.0)), held_out=False)
-    shown = told.shown(Embeddings(5.0, np.array([0.0, 2, 4]), None))
+    labels = Described("a", "video", ("one", "two"), ((0.5, 3.0), (4.5, 99.0)), held_out=False)
+    shown = labels.coverage(Embeddings(5.0, np.array([0.0, 2, 4]), None))
     assert shown.tolist() == [[0.75, 0.5, 0], [0, 0, 0.5]]
 
 

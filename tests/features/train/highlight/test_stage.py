@@ -10,7 +10,7 @@ from features.extractors import extraction
 from features.store import Store
 from features.train.highlight.examples import rated_videos, ratings
 from features.train.highlight.folds import finals, folds
-from features.train.highlight.training import Highlights, Trial, try_out, write_ranker
+from features.train.highlight.training import Highlights, Trial, run_trial, write_ranker
 from textlapse import demo
 from textlapse.errors import InputError
 from textlapse.extract import activity, cache, embeddings
@@ -66,7 +66,7 @@ def test_a_test_videos_labels_have_no_say_in_its_scores(labelled):
     def scores(rows):
         store = labelled(rows)
         fold = next(fold for fold in folds(rated_videos(store), 5) if fold.test == ("mine/b.mp4",))
-        return try_out(Trial(fold, "context"), store, SETTINGS, "cpu", 0).scores
+        return run_trial(Trial(fold, "context"), store, SETTINGS, "cpu", 0).scores
 
     pd.testing.assert_frame_equal(scores("a.mp4,6,12,1\nb.mp4,0,6,1"), scores("a.mp4,6,12,1\nb.mp4,12,18,1"))
 

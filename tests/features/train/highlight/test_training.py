@@ -4,6 +4,7 @@ import torch
 
 from features.evaluate.measures.ranking import average_precision
 from features.train.highlight import baselines, deep, linear
+from features.train.schedule import Schedule
 from textlapse.score.highlight import context
 from textlapse.score.highlight.clips import Clips, Rated
 from textlapse.score.highlight.ranker import Ranker
@@ -64,7 +65,7 @@ def test_the_margin_loss():
 
 
 def test_the_papers_network_learns_repeatably_and_survives_a_file(tmp_path):
-    schedule = deep.Schedule(most_steps=20, learning_rate=1e-3, pairs_per_batch=64)
+    schedule = Schedule(epochs=2, learning_rate=1e-3)
     training, test = videos(15, 0, noise=0.2), videos(5, 1, noise=0.2)
     ranker, losses = deep.train(training, ["motion", "sound"], schedule, seed=0)
     assert [len(bias) for _, bias in ranker.heads["sound"].layers] == [1000, 512, 256, 128, 64, 1]
