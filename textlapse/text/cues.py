@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from textlapse.core.terminal import TERMINAL_ESCAPE
@@ -14,7 +14,19 @@ _MARK = re.compile(
     rf"</?c(?:\.[\w.]+)?>|<\d\d:[\d:.,]+>|\[BLANK_AUDIO\]|{TERMINAL_ESCAPE}|[\x00-\x08\x0e-\x1f\x7f-\x9f]"
 )
 _MAX_GAP_S = 0.05
-_TELEMETRY_DIGIT_SHARE = 0.25
+
+_NUMERIC_SHARE = 0.25
+# A device logs at least once a second, and keeps it up.
+_LOG_PERIOD_S, _LOG_CUES = 1.1, 10
+_COORDINATE = re.compile(
+    r"""\d[.,]\d{4,} | \d{7,}  # Degrees to four places or more, with or without the point.
+    | \d[°º]\ ?\d+(?:['\u2032\u2019]|[.,]\d)  # Degrees and minutes.
+    | \d\.\d{3}\W{0,2}[NSEW]\b | \b[NSEW]\W{0,2}\d+(?:\.\d{3}|\ \d+\ \d)  # With a hemisphere.
+    | (?i:(?<![a-z])(?:lat|lon|lng|long|latitude|longitude|longtitude)\ ?[:=])
+    """,
+    re.VERBOSE,
+)
+_CAMERA_FIELD = re.compile(r"(?i)(?<![a-z])(?:gps|lat|latitude|iso|shutter)(?![a-z])|\d:\d\d:\d\d")
 
 
 def tidy(stored: Iterable[Cue]) -> list[Cue]:
@@ -27,15 +39,23 @@ def tidy(stored: Iterable[Cue]) -> list[Cue]:
     return [Cue(cue.start, min(cue.end, after.start), cue.text) for cue, after in pairwise(cues)] + cues[-1:]
 
 
-def is_telemetry(cues: Iterable[Cue]) -> bool:
-    """Whether the cues are a camera's readings. Drones store exposure and position as subtitles."""
-    signs = [sign for cue in cues for sign in cue.text if sign.isalnum()]
-    return sum(map(str.isdigit, signs)) > _TELEMETRY_DIGIT_SHARE * len(signs)
+def is_telemetry(cues: Sequence[Cue]) -> bool:
+    """Whether the cues are a device's readings. Drones store exposure and position as subtitles.
+
+    People's subtitles can be full of numbers too, or name a position, so it takes two signs.
+    """
+    characters = [character for cue in cues for character in cue.text if character.isalnum()]
+    is_numeric = sum(map(str.isdigit, characters)) > _NUMERIC_SHARE * len(characters)
+    quick = sum(after.start - cue.start <= _LOG_PERIOD_S for cue, after in pairwise(cues))
+    is_log = len(cues) >= _LOG_CUES and quick > len(cues) / 2
+    if positions := sum(len(_COORDINATE.findall(cue.text)) > 1 for cue in cues):
+        return is_numeric or is_log or positions >= len(cues) / 2
+    return is_numeric and (is_log or any(_CAMERA_FIELD.search(cue.text) for cue in cues))
 
 
 def _without_roll_up(cues: Iterable[Cue]) -> list[Cue]:
     """In roll-up captions, a cue repeats the last lines of the one before, and adds one."""
-    said: list[Cue] = []
+    kept: list[Cue] = []
     shown: list[str] = []
     shown_until_s = 0.0
     for cue in cues:
@@ -43,12 +63,12 @@ def _without_roll_up(cues: Iterable[Cue]) -> list[Cue]:
         repeats = (count for count in range(len(lines), 0, -1) if lines[:count] == shown[-count:])
         old = next(repeats, 0) if cue.start < shown_until_s + _MAX_GAP_S else 0
         if old < len(lines):
-            said.append(Cue(cue.start, cue.end, "\n".join(lines[old:])))
+            kept.append(Cue(cue.start, cue.end, "\n".join(lines[old:])))
         elif old:
-            said[-1] = Cue(said[-1].start, max(said[-1].end, cue.end), said[-1].text)
+            kept[-1] = Cue(kept[-1].start, max(kept[-1].end, cue.end), kept[-1].text)
         if lines:
             shown, shown_until_s = lines, cue.end
-    return said
+    return kept
 
 
 def _lines(text: str) -> Iterator[str]:

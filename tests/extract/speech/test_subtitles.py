@@ -219,6 +219,11 @@ def test_a_drones_position_is_not_taken_for_speech(video):
     assert found(video) == []
 
 
+def test_subtitles_that_are_full_of_numbers_are_used(video):
+    video.with_suffix(".srt").write_text(srt("85 ℃, 40 µm, 12 V"), "utf-8")
+    assert found(video) == [Cue(1, 2, "85 ℃, 40 µm, 12 V")]
+
+
 @pytest.mark.parametrize(("name", "codec"), [("in.mp4", "mov_text"), ("in.mkv", "srt"), ("in.mkv", "ass")])
 def test_a_track_is_read_from_the_first_frame_on(plain, tmp_path, name, codec):
     (tmp_path / "de.srt").write_text(srt(GERMAN))
@@ -263,5 +268,5 @@ def test_the_work_for_many_files_is_in_proportion_and_told_once(plain, tmp_path,
         Cue(4 * number + 1, 4 * number + 2, f"This is clip {number} of the day.") for number in range(30)
     )
     assert listed.count(tmp_path) == 1
-    assert len(looked_up) <= 2 * len(videos)
+    assert 0 < len(looked_up) <= 2 * len(videos)
     assert "0.srt and 29 more" in caplog.text
