@@ -1,7 +1,7 @@
-"""The default style: race at top speed, and slow for a moment that can be followed at every step.
+"""The default style: play at top speed, and slow for a moment that can be followed at every step.
 
 The time left over after playing everything at top speed is spent in three rounds, each starting only
-when the one before is paid for:
+when the one before is complete:
 
 1. The best moment of every step, up to MOMENT_S at a speed that can be followed.
 2. Longer moments, at normal speed, and a slower pace for the rest of each step.
@@ -38,36 +38,38 @@ BLUR_SPEEDS = (16, 60)
 one, where keyframes are enough, yet most of its frames would have to be decoded."""
 CONFIDENCE_POWER = 1.5
 SPAN_POWER = 0.35
-"""A visit's claim on time grows with its confidence and its length, to these powers."""
+"""A visit's weight, its share of the spare time, grows with its confidence and length to these powers."""
 
 
 def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+    """The style's entry point: `pace`, which needs nothing of the job."""
     return pace(relevance, target)
 
 
 def pace(relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+    """Segments of exactly the target's length, slowest at each step's best moment."""
     duration_s = relevance.duration_s
     if not relevance.visits:
         return target.evenly(duration_s)
     grid = Grid(duration_s)
     visits = _Visits(relevance.visits if relevance.steps else _best_highlights(relevance, target), grid)
-    top = 1 / target.max_speed
+    min_density = 1 / target.max_speed
     first_s, weight = visits.first_round_s, visits.weight
 
-    def first(effort: float) -> Floats:
-        moment_s = first_s * np.minimum(1, effort * weight / weight.min())
-        return visits.profile(moment_s, np.zeros_like(moment_s), top)
+    def first(slowdown: float) -> Floats:
+        moment_s = first_s * np.minimum(1, slowdown * weight / weight.min())
+        return visits.profile(moment_s, np.zeros_like(moment_s), min_density)
 
-    def second(effort: float) -> Floats:
+    def second(slowdown: float) -> Floats:
         # Cubed, to search as finely among seconds as among hours.
-        share_s = effort**3 * weight * np.max(visits.span_s / weight)
-        return visits.profile(np.maximum(first_s, share_s), REST_SHARE * share_s, top)
+        share_s = slowdown**3 * weight * np.max(visits.span_s / weight)
+        return visits.profile(np.maximum(first_s, share_s), REST_SHARE * share_s, min_density)
 
-    def third(effort: float) -> Floats:
-        return visits.profile(visits.span_s, visits.span_s, top + effort * (1 - top))
+    def third(slowdown: float) -> Floats:
+        return visits.profile(visits.span_s, visits.span_s, min_density + slowdown * (1 - min_density))
 
-    family = next((f for f in (first, second) if grid.length_s(f(1)) >= target.length_s), third)
-    return grid.segments(grid.fit(family, target.length_s), target.max_speed)
+    last_round = next((r for r in (first, second) if grid.length_s(r(1)) >= target.length_s), third)
+    return grid.segments(grid.fit(last_round, target.length_s), target.max_speed)
 
 
 def _best_highlights(relevance: Relevance, target: Target) -> list[Visit]:
@@ -77,7 +79,7 @@ def _best_highlights(relevance: Relevance, target: Target) -> list[Visit]:
 
 
 class _Visits:
-    """The visits laid on the grid, each with its claim on the spare time."""
+    """The visits laid on the grid, each with a weight by which the spare time is shared out."""
 
     def __init__(self, visits: Sequence[Visit], grid: Grid) -> None:
         self._cells = len(grid)
@@ -92,8 +94,8 @@ class _Visits:
         self.first_round_s = np.array([MOMENT_S if best[v.step] is v else RETURN_S for v in visits])
         # A step that keeps coming back gets more than the others, but not so much that it crowds them out.
         visit_count = Counter(v.step for v in visits)
-        claim = [max(v.confidence, 0.05) ** CONFIDENCE_POWER / visit_count[v.step] ** 0.5 for v in visits]
-        self.weight = np.array(claim) * self.span_s**SPAN_POWER
+        weight = [max(v.confidence, 0.05) ** CONFIDENCE_POWER / visit_count[v.step] ** 0.5 for v in visits]
+        self.weight = np.array(weight) * self.span_s**SPAN_POWER
 
     def profile(self, moment_s: Floats, rest_s: Floats, background: float) -> Floats:
         """Give each visit `moment_s` of output for its best moment and `rest_s` more over its whole span."""

@@ -21,10 +21,11 @@ from textlapse.video.recording import edges_s
 
 TRAITS = Traits(steady=True, textless_scorer=None)
 SPREAD = 3.0
-"""A hop further than this from the average, either way, reads as a stall or a leap."""
+"""A frame skip this many times above or below the average looks like a leap or a stall."""
 
 
 def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+    """The style's entry point: measure the camera's motion, then `pace`."""
     motion = Motion.join([measure_motion(source) for source in job.recording], edges_s(job.recording))
     return pace(job.recording, motion, relevance, target, job.fps)
 
@@ -36,7 +37,7 @@ def pace(
     target: Target,
     fps: Fraction | None = None,
 ) -> tuple[Segment, ...]:
-    """`fps` is the rate at which the result will be written, if that is not the default."""
+    """Frames chosen for a steady picture. `fps` is the output's rate, if that is not the default."""
     rate, picture_at = float(fps or output_fps(recording)), partial(frames_at, recording)
     return miff.compose(
         _visited(relevance, rate), target, motion, fps=rate, spread=SPREAD, picture_at=picture_at
@@ -54,8 +55,7 @@ def _visited(relevance: Relevance, fps: float) -> Relevance:
     for visit in relevance.visits:
         middle_s = (visit.start_s + visit.end_s) / 2
         start_s = min(visit.start_s, middle_s - width_s / 2, relevance.duration_s - width_s)
-        visited[slice(*np.searchsorted(time_s, [start_s, max(visit.end_s, max(start_s, 0) + width_s)]))] = (
-            True
-        )
+        end_s = max(visit.end_s, max(start_s, 0) + width_s)
+        visited[slice(*np.searchsorted(time_s, [start_s, end_s]))] = True
     score = np.interp(time_s, relevance.time_s, relevance.score)
     return replace(relevance, time_s=time_s, score=visited * (2 + score) / 3)

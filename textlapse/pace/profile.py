@@ -1,7 +1,7 @@
 """Speed profiles: output seconds per source second (a density) over a grid of short cells.
 
-A style describes a family of profiles that play for longer as one number rises. `fit` picks the member
-of exactly the length wanted, which makes length a constraint and not a hope.
+Density is 1 / speed, so the output's length is its integral. A style gives its profile as a function of one
+parameter, `slowdown`, from 0 to 1. `Grid.fit` bisects on that to meet the target length exactly.
 """
 
 from collections.abc import Callable
@@ -17,6 +17,8 @@ RAMP_RATIO = 1.7
 
 
 class Grid:
+    """The recording in cells of CELL_S seconds."""
+
     def __init__(self, duration_s: float) -> None:
         # A sliver at the end joins the last whole cell.
         self.edges_s = np.append(np.arange(max(1, round(duration_s / CELL_S))) * CELL_S, duration_s)
@@ -26,20 +28,21 @@ class Grid:
         return len(self.widths_s)
 
     def length_s(self, density: Floats) -> float:
+        """How long the output of this profile lasts."""
         return float(np.sum(density * self.widths_s))
 
-    def fit(self, family: Callable[[float], Floats], length_s: float) -> Floats:
-        """The profile of `length_s`, from a family whose length never falls on the way from 0 to 1."""
+    def fit(self, profile: Callable[[float], Floats], length_s: float) -> Floats:
+        """The profile that lasts `length_s`. The length of `profile(slowdown)` must be non-decreasing."""
         low, high = 0.0, 1.0
-        short, long = family(low), family(high)
+        short, long = profile(low), profile(high)
         for _ in range(24):
             middle = (low + high) / 2
-            density = family(middle)
+            density = profile(middle)
             if self.length_s(density) < length_s:
                 low, short = middle, density
             else:
                 high, long = middle, density
-        # A family may move in steps. A blend of two members keeps their bounds and ramps, and is exact.
+        # The length may jump. A blend of the two profiles keeps their bounds and ramps, and is exact.
         gap_s = self.length_s(long) - self.length_s(short)
         blend = np.clip((length_s - self.length_s(short)) / gap_s, 0, 1) if gap_s > 0 else 0.0
         return np.asarray(short + blend * (long - short))
@@ -58,8 +61,8 @@ def ramped(density: Floats) -> Floats:
 
     A ramp is then gentle at low speed, where the eye follows it, and over quickly at high speed.
     """
-    level = np.log(density)
-    slope = np.arange(len(level)) * np.log(RAMP_RATIO)
-    after = np.maximum.accumulate(level + slope) - slope
-    before = np.maximum.accumulate((level - slope)[::-1])[::-1] + slope
+    log_density = np.log(density)
+    slope = np.arange(len(log_density)) * np.log(RAMP_RATIO)
+    after = np.maximum.accumulate(log_density + slope) - slope
+    before = np.maximum.accumulate((log_density - slope)[::-1])[::-1] + slope
     return np.asarray(np.exp(np.maximum(after, before)))

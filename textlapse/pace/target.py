@@ -14,6 +14,8 @@ _SLACK_S = 0.001
 
 @dataclass(frozen=True)
 class Target:
+    """The output's length, and the top speed of any segment."""
+
     length_s: float
     max_speed: float
 

@@ -33,10 +33,12 @@ TRAITS = Traits(slowest=1 / SLOWEST)
 
 
 def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+    """The style's entry point: `pace` at the lowest frame rate among the job's videos."""
     return pace(relevance, target, float(min(source.fps for source in job.recording)))
 
 
 def pace(relevance: Relevance, target: Target, source_fps: float) -> tuple[Segment, ...]:
+    """Segments of exactly the target's length. `source_fps` limits the slow motion."""
     duration_s = relevance.duration_s
     if not relevance.visits:
         return target.evenly(duration_s)
@@ -47,9 +49,9 @@ def pace(relevance: Relevance, target: Target, source_fps: float) -> tuple[Segme
     if density is None:
         share_s = HIGHLIGHT_SHARE * target.length_s / needed
         # A whole factor shows every frame for the same time.
-        slow = max(int(min(source_fps / SMOOTH_FPS, SLOWEST, share_s / NARROWEST_S / 2)), 1)
-        width_s = float(np.clip(min(share_s, 2 * MOMENT_S) / slow, NARROWEST_S, MOMENT_S))
-        density = _two_rates(_Moments(relevance.visits, width_s, grid), needed, target, slow)
+        slow_factor = max(int(min(source_fps / SMOOTH_FPS, SLOWEST, share_s / NARROWEST_S / 2)), 1)
+        width_s = float(np.clip(min(share_s, 2 * MOMENT_S) / slow_factor, NARROWEST_S, MOMENT_S))
+        density = _two_rates(_Moments(relevance.visits, width_s, grid), needed, target, slow_factor)
     return grid.segments(density, target.max_speed)
 
 
@@ -68,11 +70,11 @@ class _Moments:
             for left in range(first - math.ceil((first - start) / width) * width, end, width):
                 cells = slice(max(left, start), min(left + width, end))
                 windows.append((abs(left - first), -visit.confidence, visit.step, cells))
-        turns: Counter[int] = Counter()
+        seen: Counter[int] = Counter()
         ranked = []
-        for _, doubt, step, cells in sorted(windows, key=lambda window: window[:2]):
-            turns[step] += 1
-            ranked.append((turns[step], doubt, cells))
+        for _, cost, step, cells in sorted(windows, key=lambda window: window[:2]):
+            seen[step] += 1
+            ranked.append((seen[step], cost, cells))
         self.count = len(ranked)
         self._rank = np.full(len(grid), self.count)
         for rank, (*_, cells) in enumerate(sorted(ranked, key=lambda window: window[:2])):
@@ -90,32 +92,43 @@ def _one_rate(moments: _Moments, needed: int, target: Target, source_fps: float)
     """The smaller root r of r * highlights + rest / r = length, with as many highlights as leave one."""
     grid = moments.grid
 
-    def profile(count: int, effort: float) -> Floats:
+    def profile(count: int, slowdown: float) -> Floats:
         highlights_s = moments.source_s(count)
         # The output is shortest at this rate. Beyond it lies the larger root, which is extreme slow motion.
-        turning = math.sqrt(max(grid.edges_s[-1] - highlights_s, 0) / highlights_s)
-        most = max(min(turning, source_fps / SLIDE_SHOW_FPS, SLOWEST, target.max_speed), 1)
-        rate = most + effort * (1 - most)
+        turning_point = math.sqrt(max(grid.edges_s[-1] - highlights_s, 0) / highlights_s)
+        most = max(min(turning_point, source_fps / SLIDE_SHOW_FPS, SLOWEST, target.max_speed), 1)
+        rate = most + slowdown * (1 - most)
         return moments.profile(count, rate, 1 / rate)
 
     counts = range(needed, moments.count + 1)
     fitting = bisect_left(counts, True, key=lambda count: grid.length_s(profile(count, 0)) > target.length_s)
-    return grid.fit(lambda effort: profile(counts[fitting - 1], effort), target.length_s) if fitting else None
+    return (
+        grid.fit(lambda slowdown: profile(counts[fitting - 1], slowdown), target.length_s)
+        if fitting
+        else None
+    )
 
 
-def _two_rates(moments: _Moments, needed: int, target: Target, slow: int) -> Floats:
-    grid, top = moments.grid, 1 / target.max_speed
+def _two_rates(moments: _Moments, needed: int, target: Target, slow_factor: int) -> Floats:
+    """Highlights `slow_factor` times slower than normal if there is room, and the rest to fit the length."""
+    grid, min_density = moments.grid, 1 / target.max_speed
 
     def too_long(count: int) -> bool:
-        return grid.length_s(moments.profile(count, slow, top)) > target.length_s
+        return grid.length_s(moments.profile(count, slow_factor, min_density)) > target.length_s
 
     if too_long(needed):
         return grid.fit(
-            lambda effort: moments.profile(needed, top + effort * (slow - top), top), target.length_s
+            lambda slowdown: moments.profile(
+                needed, min_density + slowdown * (slow_factor - min_density), min_density
+            ),
+            target.length_s,
         )
 
     def too_many(count: int) -> bool:
-        return slow * moments.source_s(count) > HIGHLIGHT_SHARE * target.length_s or too_long(count)
+        return slow_factor * moments.source_s(count) > HIGHLIGHT_SHARE * target.length_s or too_long(count)
 
     count = needed + bisect_left(range(needed + 1, moments.count + 1), True, key=too_many)
-    return grid.fit(lambda effort: moments.profile(count, slow, top + effort * (1 - top)), target.length_s)
+    return grid.fit(
+        lambda slowdown: moments.profile(count, slow_factor, min_density + slowdown * (1 - min_density)),
+        target.length_s,
+    )

@@ -23,10 +23,10 @@ def test_parts_stay_apart_and_inside_the_recording():
     assert between_words([(1, 3)], [(2.5, 3.2)], 3.1, 2) == [(0.5, 2.5)]
 
 
-def test_a_part_gives_up_a_word_rather_than_grow_into_what_is_shunned():
+def test_a_part_gives_up_a_word_rather_than_grow_into_what_is_avoided():
     parts, words = [(10, 20), (30, 40)], [(19.2, 20.1)]
     assert between_words(parts, words, 50, 1)[0][1] == pytest.approx(20.1)
-    moved = between_words(parts, words, 50, 1, shunned=[(20, 25)])
+    moved = between_words(parts, words, 50, 1, avoided=[(20, 25)])
     assert moved[0][1] == pytest.approx(19.2)
     assert sum(end_s - start_s for start_s, end_s in moved) == pytest.approx(20)
 

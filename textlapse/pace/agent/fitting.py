@@ -16,10 +16,10 @@ def fit_path(kept_s: Floats, duration_s: float, target: Target) -> tuple[Segment
     grid = Grid(duration_s)
     times_s = np.concatenate([[0.0], kept_s[(kept_s > 0) & (kept_s < duration_s)], [duration_s]])
     density = np.diff(np.interp(grid.edges_s, times_s, np.arange(len(times_s)))) / grid.widths_s
-    top = 1 / target.max_speed
-    low, high = np.log(top / density.max()), np.log(1 / density.min())
+    min_density = 1 / target.max_speed
+    low, high = np.log(min_density / density.max()), np.log(1 / density.min())
 
-    def scaled(effort: float) -> Floats:
-        return ramped(np.clip(density * np.exp(low + effort * (high - low)), top, 1))
+    def scaled(slowdown: float) -> Floats:
+        return ramped(np.clip(density * np.exp(low + slowdown * (high - low)), min_density, 1))
 
     return grid.segments(grid.fit(scaled, target.length_s), target.max_speed)

@@ -1,4 +1,4 @@
-"""What the agent sees of its walk, and the walk that a trained policy takes."""
+"""The agent's state vector, and greedy rollouts of a trained policy."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,11 +16,14 @@ from textlapse.pace.agent.walk import Episode, Walk
 
 @dataclass(frozen=True)
 class Pilot:
+    """A trained policy, and the design that says which state it takes."""
+
     design: AgentDesign
     policy: Network
 
     @classmethod
     def of(cls, networks: Networks) -> Self:
+        """The agent among these networks."""
         if not (networks.agent_design and networks.policy):
             raise ValueError("the networks hold no agent")
         return cls(networks.agent_design, networks.policy)
@@ -42,6 +45,7 @@ class Pilot:
 
 
 def state(design: AgentDesign, walk: Walk) -> NDArray[np.float32]:
+    """The policy's input, with a row for each episode that is under way."""
     parts = _surroundings(design, walk) if design.shaped else [walk.vectors()]
     parts += [walk.nrpe()] if design.nrpe else []
     parts += [walk.skip_aware()] if design.skip_aware else []
@@ -49,7 +53,7 @@ def state(design: AgentDesign, walk: Walk) -> NDArray[np.float32]:
 
 
 def _surroundings(design: AgentDesign, walk: Walk) -> list[np.ndarray]:
-    """Its own motion and the relevance ahead, then whatever it could work out from the two codes."""
+    """Its own motion, the relevance ahead, and what follows from the NRPE and Skip-Aware vectors."""
     skip = walk.skip[:, None]
     acceleration = walk.acceleration[:, None]
     parts = [np.log(skip) - 2, skip / walk.top[:, None], acceleration - 2, acceleration == 1]

@@ -1,6 +1,7 @@
-"""The agent's world: it hops forward through a recording, keeps each frame it lands on, and sets its skip.
+"""The agent's environment: it skips forward through a recording, and keeps each frame that it lands on.
 
-Many episodes step at once. A frame here is one tick of an even clock, whatever the video's own rate.
+An action accelerates, holds or decelerates the skip. The environment is vectorised: many episodes step at
+once. Frames here are evenly spaced, whatever the video's own rate.
 """
 
 from collections.abc import Sequence
@@ -27,7 +28,7 @@ _NRPE_POWERS = np.arange(0, NRPE_WIDTH, 2) / NRPE_WIDTH
 
 @dataclass(frozen=True)
 class Course:
-    """A recording as the agent meets it."""
+    """A recording as the agent observes it: its relevance and VDAN vectors over frames."""
 
     frames: int
     at: Floats
@@ -37,6 +38,7 @@ class Course:
     """By sample, VDAN's vectors of the document and of the video, end to end."""
 
     def cut(self, first: int, frames: int) -> "Course":
+        """The part that starts at frame `first` and is `frames` long."""
         start, end = np.searchsorted(self.at, [first, first + frames])
         inside = slice(max(start - 1, 0), end + 1)
         return Course(frames, self.at[inside] - first, self.score[inside], self.vectors[inside])
@@ -44,6 +46,8 @@ class Course:
 
 @dataclass(frozen=True)
 class Episode:
+    """One pass through a recording, at a target speed-up and with a largest skip, `top`."""
+
     course: Course
     target: float
     """The mean skip that is wanted."""
@@ -93,6 +97,7 @@ class Walk:
         return np.asarray(self.frame == self.frames - 1)
 
     def drop_ended(self) -> None:
+        """Remove the episodes that have reached their last frame."""
         if (ended := self.ended).any():
             for name in "number frames target top frame skip acceleration skipped _first".split():  # noqa: SIM905
                 setattr(self, name, getattr(self, name)[~ended])
@@ -103,6 +108,7 @@ class Walk:
         return np.asarray(self.skipped / (self.steps + 1) - self.target)
 
     def vectors(self) -> Floats:
+        """VDAN's vectors at the current frame."""
         return np.asarray(self._vectors[self._sample[self._first + self.frame]])
 
     def nrpe(self) -> Floats:
@@ -113,10 +119,12 @@ class Walk:
         return code
 
     def skip_aware(self) -> Floats:
+        """The Skip-Aware vector: the mean skip's distance from the target, one-hot."""
         index = np.minimum(np.rint(self.excess) + MAX_SKIP, SKIP_AWARE_WIDTH - 1)
         return np.asarray(np.arange(SKIP_AWARE_WIDTH) == index[:, None], float)
 
     def score_ahead(self) -> Floats:
+        """The mean relevance in each of the windows AHEAD of the current frame."""
         return self._means(self._score_sum, self.frame[:, None] + AHEAD)
 
     def slack(self) -> Floats:

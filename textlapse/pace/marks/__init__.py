@@ -19,6 +19,8 @@ _DASH = re.compile("[-\N{EN DASH}\N{EM DASH}]")
 
 @dataclass(frozen=True)
 class Marks:
+    """The spans to play at normal speed, to leave out, and to hurry past."""
+
     duration_s: float
     keep: Sequence[Span]
     drop: Sequence[Span]
@@ -27,6 +29,7 @@ class Marks:
 
     @classmethod
     def read(cls, duration_s: float, keep: Stretches, drop: Stretches) -> "Marks":
+        """Parse `--keep` and `--drop`, and refuse any overlap between them."""
         marks = cls(duration_s, _spans(keep, "--keep", duration_s), _spans(drop, "--drop", duration_s))
         if both := without(marks.keep, without(marks.keep, marks.drop)):
             start, end = map(format_time, both[0])
@@ -35,6 +38,7 @@ class Marks:
 
     @property
     def free_s(self) -> float:
+        """Source seconds that are neither kept nor dropped."""
         return self.duration_s - total_s([*self.keep, *self.drop])
 
     def target(self, length_s: float | None, speed: float | None, max_speed: float | None) -> Target:
@@ -59,6 +63,7 @@ class Marks:
         return Target(length_s, rest.max_speed)
 
     def avoiding(self, spans: Iterable[Span]) -> "Marks":
+        """These marks with `spans` to avoid, except where they are kept or dropped."""
         return replace(self, avoid=without(spans, [*self.keep, *self.drop]))
 
 

@@ -17,6 +17,8 @@ _ROUNDING_S = 1e-6
 
 @dataclass(frozen=True)
 class Excerpts:
+    """A cutting style's parts with the marks applied, before the length is corrected."""
+
     marks: Marks
     words: Sequence[Span]
     parts: list[Span]
@@ -24,6 +26,7 @@ class Excerpts:
 
     @classmethod
     def of(cls, segments: Sequence[Segment], marks: Marks, words: Sequence[Span]) -> Self:
+        """The segments without the marked spans, and without the slivers that this leaves."""
         whole = [(segment.start, min(segment.end, marks.duration_s)) for segment in segments]
         parts = without(whole, [*marks.keep, *marks.drop, *marks.avoid])
         unmarked, kept = set(whole), _Edges(marks.keep)
@@ -38,12 +41,13 @@ class Excerpts:
     def length_s(self) -> float:
         return self.free_s + total_s(self.marks.keep)
 
-    def made_exact(self, target: Target) -> tuple[Segment, ...]:
+    def fitted(self, target: Target) -> tuple[Segment, ...]:
+        """Trim or extend the parts to the target's length, and move the cuts out of words."""
         marks = self.marks
         shown = union([*marks.keep, *_shortened(self.parts, self.length_s - target.length_s, marks.keep)])
         # What is avoided is shown only if there is nothing else.
-        for barred in ([*marks.drop, *marks.avoid], marks.drop):
-            shown = _lengthened(shown, without(_gaps(shown, marks.duration_s), barred), target.length_s)
+        for excluded in ([*marks.drop, *marks.avoid], marks.drop):
+            shown = _lengthened(shown, without(_gaps(shown, marks.duration_s), excluded), target.length_s)
         shown = [part for part in shown if _width_s(part) > _ROUNDING_S]
         fixed_s = [*marks.keep, *marks.drop]
         shown = between_words(shown, self.words, marks.duration_s, FLASH_S, fixed_s, marks.avoid)

@@ -20,8 +20,8 @@ from textlapse.pace.traits import Traits
 
 Style = Callable[[Relevance, Target], tuple[Segment, ...]]
 
-_TRIES = 6
-_NEAR_ENOUGH_S = 0.01
+_MOST_ATTEMPTS = 6
+_TOLERANCE_S = 0.01
 
 
 def overlay(
@@ -32,7 +32,7 @@ def overlay(
     marks: Marks,
     words: Sequence[Span] = (),
 ) -> tuple[Segment, ...]:
-    """`target` is that of `marks`, which leaves the rest a possible speed. Cuts keep out of `words`."""
+    """The style's segments with the marks applied. `target` is from `marks.target`. No cut is in `words`."""
     if not (spans := union([*marks.keep, *marks.drop, *marks.avoid])):
         return style(relevance, target)
     duration_s = relevance.duration_s
@@ -42,18 +42,18 @@ def overlay(
         asked_s += total_s([*marks.keep, *marks.drop]) / target.max_speed
         least_s = duration_s / target.max_speed
 
-    tries = []
-    for _ in range(_TRIES):
+    attempts = []
+    for _ in range(_MOST_ATTEMPTS):
         asked_s = min(max(asked_s, least_s), duration_s)
         segments = style(relevance, replace(target, length_s=asked_s))
-        laid = (
+        marked = (
             Excerpts.of(segments, marks, words) if traits.cuts else Speeds.of(segments, marks, target, traits)
         )
-        tries.append(laid)
-        if abs(over_s := laid.length_s - target.length_s) < _NEAR_ENOUGH_S:
+        attempts.append(marked)
+        if abs(over_s := marked.length_s - target.length_s) < _TOLERANCE_S:
             break
-        asked_s -= over_s * asked_s / max(laid.free_s, asked_s / 100)
-    return min(tries, key=lambda laid: abs(laid.length_s - target.length_s)).made_exact(target)
+        asked_s -= over_s * asked_s / max(marked.free_s, asked_s / 100)
+    return min(attempts, key=lambda marked: abs(marked.length_s - target.length_s)).fitted(target)
 
 
 def hushed(relevance: Relevance, spans: Sequence[Span]) -> Relevance:

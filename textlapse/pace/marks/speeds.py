@@ -21,7 +21,7 @@ _FOLLOWED_SPEED = 2.0
 
 @dataclass(frozen=True)
 class Speeds:
-    """Runs of one speed and one kind."""
+    """A style's speeds with the marks applied, as runs of one speed and one kind of mark."""
 
     start_s: Floats
     end_s: Floats
@@ -30,16 +30,17 @@ class Speeds:
 
     @classmethod
     def of(cls, segments: Sequence[Segment], marks: Marks, target: Target, traits: Traits) -> Self:
-        hurry = _hurry(marks, target)
+        """Override the segments' speeds inside the marks, and ramp at the marks' boundaries."""
+        avoided_speed = _avoided_speed(marks, target)
         layers = {
             _FREE: segments,
-            _AVOIDED: [Segment(*span, hurry) for span in marks.avoid],
+            _AVOIDED: [Segment(*span, avoided_speed) for span in marks.avoid],
             _KEPT: [Segment(*span, 1.0) for span in marks.keep],
             _DROPPED: [Segment(*span, math.inf) for span in marks.drop],
         }
-        joints_s = np.unique([*marks.keep, *marks.avoid])
+        boundaries_s = np.unique([*marks.keep, *marks.avoid])
         cells = math.ceil(math.log(target.max_speed, RAMP_RATIO))
-        ramps_s = np.add.outer(joints_s, CELL_S * np.arange(-cells, cells + 1))
+        ramps_s = np.add.outer(boundaries_s, CELL_S * np.arange(-cells, cells + 1))
         ends_s = [at_s for parts in layers.values() for part in parts for at_s in (part.start, part.end)]
         edges_s = np.unique([*ramps_s.ravel(), *ends_s])
 
@@ -49,11 +50,11 @@ class Speeds:
                 inside = slice(*np.searchsorted(edges_s, [part.start, part.end]))
                 speed[inside], kind[inside] = part.speed, own_kind
         middles_s = (edges_s[1:] + edges_s[:-1]) / 2
-        for joint_s, ramp_s in zip(joints_s, ramps_s, strict=True):
-            first, joint, last = np.searchsorted(edges_s, [ramp_s[0], joint_s, ramp_s[-1]])
-            slowest = max(speed[max(joint - 1, 0) : joint + 1].min(), 1)
-            away = np.ceil(np.abs(middles_s[first:last] - joint_s) / CELL_S)
-            speed[first:last] = np.minimum(speed[first:last], slowest * RAMP_RATIO**away)
+        for boundary_s, ramp_s in zip(boundaries_s, ramps_s, strict=True):
+            first, boundary, last = np.searchsorted(edges_s, [ramp_s[0], boundary_s, ramp_s[-1]])
+            slowest = max(speed[max(boundary - 1, 0) : boundary + 1].min(), 1)
+            cells_away = np.ceil(np.abs(middles_s[first:last] - boundary_s) / CELL_S)
+            speed[first:last] = np.minimum(speed[first:last], slowest * RAMP_RATIO**cells_away)
         speed = speed.clip(traits.slowest, target.max_speed)
 
         starts = np.flatnonzero(np.append(True, (np.diff(speed) != 0) | (np.diff(kind) != 0)))
@@ -69,7 +70,7 @@ class Speeds:
     def length_s(self) -> float:
         return float(np.sum((self.end_s - self.start_s) / self.speed))
 
-    def made_exact(self, target: Target) -> tuple[Segment, ...]:
+    def fitted(self, target: Target) -> tuple[Segment, ...]:
         """Move towards the top speed or towards normal speed: first the fast parts, and never the kept."""
         over_s, density = self.length_s - target.length_s, 1 / self.speed
         bound = np.full_like(density, 1 / target.max_speed) if over_s > 0 else np.maximum(density, 1)
@@ -84,7 +85,7 @@ class Speeds:
         return tuple(map(Segment, self.start_s.tolist(), self.end_s.tolist(), speed.tolist()))
 
 
-def _hurry(marks: Marks, target: Target) -> float:
+def _avoided_speed(marks: Marks, target: Target) -> float:
     """The top speed, unless all else at normal speed would not fill the length."""
     avoided_s = total_s(marks.avoid)
     unfilled_s = target.length_s - total_s(marks.keep) - (marks.free_s - avoided_s)

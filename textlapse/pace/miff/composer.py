@@ -9,7 +9,7 @@ from textlapse.core.arrays import Floats
 from textlapse.core.plan import Segment
 from textlapse.core.relevance import Relevance
 from textlapse.extract.motion import Motion
-from textlapse.pace.miff.path import Footage, Frames, shortest_path
+from textlapse.pace.miff.path import FrameFeatures, Frames, shortest_path
 from textlapse.pace.miff.segmentation import levels
 from textlapse.pace.miff.speeds import rates
 from textlapse.pace.target import Target
@@ -31,7 +31,7 @@ def compose(
 
     Args:
         fps: The output's frame rate, and that of the grid on which frames are chosen.
-        spread: No hop is more than this many times longer or shorter than the average.
+        spread: No skip is more than this many times longer or shorter than the average.
         picture_at: Which picture is on screen at each time, so that none is chosen twice.
     """
     duration_s = relevance.duration_s
@@ -45,18 +45,18 @@ def compose(
     level = levels(score, fps)
     rate = rates(level, speed, slowest=shortest, fastest=longest)
     schedule = _schedule(rate[level], duration_s * fps, target.length_s * fps, round(RAMP_S * fps / 2))
-    footage = Footage(score, motion and motion.at(time_s), picture_at(time_s) if picture_at else None)
-    return segments_of(shortest_path(schedule, footage, shortest, longest), fps, duration_s, target.length_s)
+    features = FrameFeatures(score, motion and motion.at(time_s), picture_at(time_s) if picture_at else None)
+    return segments_of(shortest_path(schedule, features, shortest, longest), fps, duration_s, target.length_s)
 
 
 def segments_of(frames: Frames, fps: float, duration_s: float, length_s: float) -> tuple[Segment, ...]:
-    """A segment for each run of equal hops, and one that shows the last frame until `length_s` is up."""
-    hops = np.diff(frames)
-    firsts = np.flatnonzero(np.diff(hops, prepend=0))
+    """A segment for each run of equal skips, and one that shows the last frame until `length_s` is up."""
+    skips = np.diff(frames)
+    firsts = np.flatnonzero(np.diff(skips, prepend=0))
     edges_s = (frames[[*firsts, -1]] / fps).tolist()
-    speed = (duration_s - edges_s[-1]) / (length_s - len(hops) / fps)
+    speed = (duration_s - edges_s[-1]) / (length_s - len(skips) / fps)
     edges_s.append(duration_s)
-    return tuple(map(Segment, edges_s, edges_s[1:], [*hops[firsts].astype(float).tolist(), float(speed)]))
+    return tuple(map(Segment, edges_s, edges_s[1:], [*skips[firsts].astype(float).tolist(), float(speed)]))
 
 
 def _schedule(rate: Floats, span: float, length: float, reach: int) -> Floats:
@@ -65,7 +65,9 @@ def _schedule(rate: Floats, span: float, length: float, reach: int) -> Floats:
     edges = np.linspace(0, span, len(rate) + 1)
     places = np.interp(np.arange(count), np.append(0, np.cumsum(np.diff(edges) / rate)), edges)
     window = np.hanning(2 * reach + 3)[1:-1]
-    # Mirrored ends keep the sum of the hops.
-    hops = np.convolve(np.pad(np.diff(places), reach, "symmetric"), window / window.sum(), "valid")
+    # Mirrored ends keep the sum of the skips.
+    skips = np.convolve(np.pad(np.diff(places), reach, "symmetric"), window / window.sum(), "valid")
     # Every output frame leaves enough of the source to play the rest at normal speed.
-    return np.asarray(np.minimum(np.append(0, np.cumsum(hops)), math.floor(span - length) + np.arange(count)))
+    return np.asarray(
+        np.minimum(np.append(0, np.cumsum(skips)), math.floor(span - length) + np.arange(count))
+    )

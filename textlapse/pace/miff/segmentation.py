@@ -19,6 +19,8 @@ SHORTEST_RUN_FRAMES = 50
 
 
 class Run(NamedTuple):
+    """The frames from `start` up to `end`, all of one level."""
+
     start: int
     end: int
     level: int

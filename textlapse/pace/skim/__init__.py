@@ -1,7 +1,7 @@
 """A reel of the best parts, in order and at normal speed (the skimming of Yao et al., 2016).
 
-The recording is split into pieces that each look alike. A text's steps reserve their share first, a
-knapsack chooses among the other pieces, and trimming makes the length exact.
+Kernel temporal segmentation splits the recording into pieces that each look alike. A text's steps reserve
+their share first, a knapsack chooses among the other pieces, and trimming makes the length exact.
 """
 
 from bisect import bisect_left
@@ -13,7 +13,7 @@ import numpy as np
 from textlapse.core.arrays import Floats
 from textlapse.core.plan import Segment
 from textlapse.core.relevance import Relevance
-from textlapse.core.spans import Span, total_s
+from textlapse.core.spans import Span, runs, total_s
 from textlapse.extract.embeddings import Embeddings
 from textlapse.job import Job
 from textlapse.pace.skim.cuts import Unbroken, trimmed
@@ -36,6 +36,7 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 
 def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+    """The style's entry point: `pace` with the job's embeddings and speech."""
     lines = [(line.start, line.end) for line in job.transcript.lines]
     return pace(relevance, job.embeddings, target.length_s, job.transcript.unbroken, lines)
 
@@ -51,22 +52,22 @@ def pace(
 
     Of `lines`, which are by default the same, the one said at each step is kept whole.
     """
-    reserved, said = reserve(relevance, length_s, sorted(unbroken) if lines is None else lines)
-    keep_whole = Unbroken([*unbroken, *said])
+    reserved, step_lines = reserve(relevance, length_s, sorted(unbroken) if lines is None else lines)
+    keep_whole = Unbroken([*unbroken, *step_lines])
     widened = [(keep_whole.previous(start_s), keep_whole.next(end_s)) for start_s, end_s in reserved]
     reserved = widened if total_s(widened) <= length_s else reserved
-    pieces = _Pieces.of(relevance, embeddings, reserved, said, keep_whole)
+    pieces = _Pieces.of(relevance, embeddings, reserved, step_lines, keep_whole)
     chosen = _choose(pieces, length_s)
-    first, last = _runs(chosen)
+    first, last = _parts(chosen)
     parts = trimmed(
         np.column_stack([pieces.start_s[first], pieces.sure_end_s[last]]),
         np.column_stack([pieces.core_s[first, 0], pieces.core_s[last, 1]]),
-        np.column_stack([pieces.worth[first], pieces.worth[last]]),
+        np.column_stack([pieces.value[first], pieces.value[last]]),
         length_s,
         relevance.duration_s,
         keep_whole,
     )
-    middles_s = [(start_s + end_s) / 2 for start_s, end_s in said]
+    middles_s = [(start_s + end_s) / 2 for start_s, end_s in step_lines]
     parts = between_words(parts, keep_whole.spans, relevance.duration_s, SHORTEST_S, middles_s)
     return tuple(Segment(start_s, end_s, 1.0) for start_s, end_s in parts)
 
@@ -79,14 +80,16 @@ def piece_edges_s(embeddings: Embeddings) -> Floats:
 
 @dataclass(frozen=True)
 class _Pieces:
+    """The knapsack's items, with an entry for each piece in every array."""
+
     start_s: Floats
     end_s: Floats
     sure_end_s: Floats
     """Where a part that ends with this piece stops. Past it, the source may have cut to another shot."""
     core_s: Floats
     """The start and end of what trimming must leave."""
-    worth: Floats
-    """For each second."""
+    value: Floats
+    """The knapsack's value for each second: the mean score, and 1 more if the piece is reserved."""
     reserved: np.ndarray
 
     @classmethod
@@ -95,7 +98,7 @@ class _Pieces:
         relevance: Relevance,
         embeddings: Embeddings,
         reserved: Sequence[Span],
-        said: Sequence[Span],
+        step_lines: Sequence[Span],
         unbroken: Unbroken,
     ) -> "_Pieces":
         time_s, vectors = embeddings.time_s, embeddings.vectors
@@ -123,14 +126,14 @@ class _Pieces:
         for low_s, high_s in reserved:
             is_reserved |= (start_s >= low_s) & (end_s <= high_s)
         sure_end_s[is_reserved] = end_s[is_reserved]
-        for low_s, high_s in said:
+        for low_s, high_s in step_lines:
             own = (start_s < high_s) & (end_s > low_s)
             core_s[own, 0] = np.minimum(core_s[own, 0], np.maximum(start_s[own], low_s))
             core_s[own, 1] = np.maximum(core_s[own, 1], np.minimum(end_s[own], high_s))
         # Ties are broken in an order that spreads the choice evenly over the recording.
         spread = 1e-6 * (np.arange(1, len(start_s) + 1) * _GOLDEN % 1)
-        worth = score.mean(axis=1) - relevance.score.min() + spread + is_reserved
-        return cls(start_s, end_s, sure_end_s, core_s, worth, is_reserved)
+        value = score.mean(axis=1) - relevance.score.min() + spread + is_reserved
+        return cls(start_s, end_s, sure_end_s, core_s, value, is_reserved)
 
 
 def _choose(pieces: _Pieces, length_s: float) -> np.ndarray:
@@ -138,17 +141,17 @@ def _choose(pieces: _Pieces, length_s: float) -> np.ndarray:
     span_s = pieces.end_s - pieces.start_s
     # The very best piece is in, even if others would pack more neatly or it must be trimmed to fit.
     packed = pieces.reserved.copy()
-    packed[pieces.worth.argmax()] = True
+    packed[pieces.value.argmax()] = True
     room_s = max(length_s - span_s[packed].sum(), 0)
     unit_s = max(_UNIT_S, room_s / _MOST_UNITS)
-    best = pieces.worth[~pieces.reserved].max(initial=0)
-    useful = ~packed & (pieces.worth > max(WORTHLESS_BELOW * best, 1e-5))
-    # Worth counts for each second, since a plain sum would favour many short pieces.
+    best = pieces.value[~pieces.reserved].max(initial=0)
+    useful = ~packed & (pieces.value > max(WORTHLESS_BELOW * best, 1e-5))
+    # Value counts for each second, since a plain sum would favour many short pieces.
     weights = np.maximum(np.ceil(span_s / unit_s - 1e-6), 1).astype(int)
-    packed[knapsack(weights.tolist(), (pieces.worth * span_s * useful).tolist(), int(room_s / unit_s))] = True
+    packed[knapsack(weights.tolist(), (pieces.value * span_s * useful).tolist(), int(room_s / unit_s))] = True
 
     spare = np.flatnonzero(~packed)
-    spare = spare[np.argsort(-pieces.worth[spare], kind="stable")]
+    spare = spare[np.argsort(-pieces.value[spare], kind="stable")]
 
     def with_spares(count: int) -> np.ndarray:
         chosen = packed.copy()
@@ -156,7 +159,7 @@ def _choose(pieces: _Pieces, length_s: float) -> np.ndarray:
         return chosen
 
     def parts_s(count: int, start_s: Floats, end_s: Floats) -> float:
-        first, last = _runs(with_spares(count))
+        first, last = _parts(with_spares(count))
         return float(np.sum(end_s[last] - start_s[first]))
 
     count = bisect_left(
@@ -167,7 +170,7 @@ def _choose(pieces: _Pieces, length_s: float) -> np.ndarray:
     return with_spares(count)
 
 
-def _runs(chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _parts(chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The first and the last piece of each part: pieces that touch play as one."""
-    change = np.diff(chosen.astype(int), prepend=0, append=0)
-    return np.flatnonzero(change > 0), np.flatnonzero(change < 0) - 1
+    first, stop = runs(chosen).T
+    return first, stop - 1

@@ -22,12 +22,15 @@ class Unbroken:
         return [(start_s, float(np.nextafter(end_s, np.inf))) for start_s, end_s in self._spans]
 
     def previous(self, time_s: float) -> float:
+        """The latest at or before `time_s`."""
         return self._around(time_s)[0]
 
     def next(self, time_s: float) -> float:
+        """The earliest at or after `time_s`."""
         return self._around(time_s)[1]
 
     def nearest(self, time_s: float) -> float:
+        """The nearest to `time_s`."""
         return min(self._around(time_s), key=lambda edge_s: abs(edge_s - time_s))
 
     def _around(self, time_s: float) -> Span:
@@ -38,18 +41,18 @@ class Unbroken:
 
 
 def trimmed(
-    parts_s: Floats, cores_s: Floats, worth: Floats, length_s: float, duration_s: float, unbroken: Unbroken
+    parts_s: Floats, cores_s: Floats, value: Floats, length_s: float, duration_s: float, unbroken: Unbroken
 ) -> list[Span]:
     """Shorten or lengthen the parts until they last `length_s`.
 
     Each array has a row for a part, and columns for its start and its end. Shortening takes from the ends
-    of least `worth` and spares the cores while it can; lengthening adds to those of most.
+    of least `value` and spares the cores while it can; lengthening adds to those of most.
     """
     edges_s = parts_s.ravel().copy()
     inward = np.tile([1, -1], len(parts_s))
     excess_s = float(-(edges_s @ inward) - length_s)
     # Of a piece's two ends the later moves first, which leaves its start on the keyframe.
-    order = np.lexsort((inward, worth.ravel() * np.sign(excess_s))).tolist()
+    order = np.lexsort((inward, value.ravel() * np.sign(excess_s))).tolist()
     if excess_s > 0:
         cores = np.clip(cores_s, parts_s[:, :1], parts_s[:, 1:])
         # The last resort, for an output shorter than a core, closes in on the cores' middles.

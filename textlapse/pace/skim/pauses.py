@@ -14,11 +14,11 @@ from textlapse.core.spans import Span
 
 STEP_S = 0.01
 """Cuts move by multiples of this, which is half of the finest time that Whisper gives."""
-_REACH = 150
+_MAX_STEPS = 150
 # Few parts have few ways to make up for each other, so their cuts may move by half their length, up to this.
-_FEW_PARTS, _LONG_REACH = 8, 500
+_FEW_PARTS, _MAX_STEPS_IF_FEW = 8, 500
 # Costs are in steps moved. A cut that misses a word's edge by under half a step is barely a fault.
-_GRAZING, _SHUNNED, _INSIDE = 100, 2_000, 10_000
+_WORD_EDGE_COST, _AVOIDED_COST, _IN_WORD_COST = 100, 2_000, 10_000
 
 
 def between_words(
@@ -27,45 +27,47 @@ def between_words(
     duration_s: float,
     shortest_s: float,
     fixed_s: ArrayLike = (),
-    shunned: Sequence[Span] = (),
+    avoided: Sequence[Span] = (),
 ) -> list[Span]:
     """The parts, with as few cuts inside `words` as can be. Both are in order and without overlap.
 
-    No cut moves from, or past, one of the times `fixed_s`. A part grows into what is `shunned` only if that
+    No cut moves from, or past, one of the times `fixed_s`. A part grows into what is `avoided` only if that
     is the one way to keep a word whole.
     """
     cuts_s = np.ravel(parts)
     if not words or not (_depth_s(cuts_s, words) > 1e-5).any():
         return list(parts)
-    reach = _LONG_REACH if len(parts) <= _FEW_PARTS else _REACH
+    reach = _MAX_STEPS_IF_FEW if len(parts) <= _FEW_PARTS else _MAX_STEPS
     moves = np.arange(-reach, reach + 1)
     places_s = cuts_s[:, None] + moves * STEP_S
     depth_s = _depth_s(places_s, words)
     # A cut that cannot leave its word stays where it is, which may be where the user put it.
-    inside = _INSIDE + 2 * _SHUNNED * (moves != 0)
-    cost = np.abs(moves) + np.select([depth_s > STEP_S / 2 + 1e-5, depth_s > 1e-5], [inside, _GRAZING], 0.0)
+    inside = _IN_WORD_COST + 2 * _AVOIDED_COST * (moves != 0)
+    cost = np.abs(moves) + np.select(
+        [depth_s > STEP_S / 2 + 1e-5, depth_s > 1e-5], [inside, _WORD_EDGE_COST], 0.0
+    )
     middles_s = (cuts_s[1:-1:2] + cuts_s[2::2]) / 2
     lows_s, highs_s = np.append(0, middles_s + 1e-4), np.append(middles_s - 1e-4, duration_s)
-    strays = (places_s < lows_s.repeat(2)[:, None]) | (places_s > highs_s.repeat(2)[:, None])
-    strays |= np.abs(moves) > np.maximum(np.diff(parts).repeat(2, axis=0) / STEP_S / 2, _REACH)
+    forbidden = (places_s < lows_s.repeat(2)[:, None]) | (places_s > highs_s.repeat(2)[:, None])
+    forbidden |= np.abs(moves) > np.maximum(np.diff(parts).repeat(2, axis=0) / STEP_S / 2, _MAX_STEPS)
     for at_s in np.ravel(fixed_s):
-        strays |= np.sign(places_s - at_s) != np.sign(cuts_s - at_s)[:, None]
+        forbidden |= np.sign(places_s - at_s) != np.sign(cuts_s - at_s)[:, None]
     before_s, after_s = np.minimum(places_s, cuts_s[:, None]), np.maximum(places_s, cuts_s[:, None])
     grows = moves * np.resize([-1, 1], (len(cuts_s), 1)) > 0
-    for start_s, end_s in shunned:
-        cost += _SHUNNED * (grows & (before_s < end_s) & (after_s > start_s))
-    cost[strays & (moves != 0)] = np.inf
+    for start_s, end_s in avoided:
+        cost += _AVOIDED_COST * (grows & (before_s < end_s) & (after_s > start_s))
+    cost[forbidden & (moves != 0)] = np.inf
 
     # total[n] is the least cost at which the parts so far grow by moves[n] in all.
-    total, choices = np.where(moves == 0, 0, np.inf), []
+    total, backpointers = np.where(moves == 0, 0, np.inf), []
     for (start_s, end_s), starts, ends in zip(parts, cost[::2], cost[1::2], strict=True):
-        by_growth, end_moves = _cheapest_sums(starts[::-1], ends)
+        by_growth, end_moves = _min_plus(starts[::-1], ends)
         by_growth[min(shortest_s - (end_s - start_s), 0) > moves * STEP_S] = np.inf
-        total, growths = _cheapest_sums(total, by_growth)
-        choices.append((growths, end_moves))
+        total, growths = _min_plus(total, by_growth)
+        backpointers.append((growths, end_moves))
 
     moved, left = [], 0
-    for (start_s, end_s), (growths, end_moves) in zip(parts[::-1], choices[::-1], strict=True):
+    for (start_s, end_s), (growths, end_moves) in zip(parts[::-1], backpointers[::-1], strict=True):
         growth = int(growths[left + reach])
         move = int(end_moves[growth + reach])
         moved.append((_moved(start_s, move - growth), _moved(end_s, move)))
@@ -84,8 +86,8 @@ def _depth_s(time_s: Floats, words: Sequence[Span]) -> Floats:
     return np.asarray(np.minimum(time_s - start_s[word], end_s[word] - time_s))
 
 
-def _cheapest_sums(first: Floats, second: Floats) -> tuple[Floats, np.ndarray]:
-    """Given the costs of two moves, the least cost of each sum of them, and the second move that gives it."""
+def _min_plus(first: Floats, second: Floats) -> tuple[Floats, np.ndarray]:
+    """Min-plus convolution: the least cost of each sum of two moves, and the second move that gives it."""
     reach = len(first) // 2
     moves = np.arange(-reach, reach + 1)
     rest = moves[:, None] - moves

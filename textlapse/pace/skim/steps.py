@@ -37,11 +37,11 @@ def reserve(relevance: Relevance, length_s: float, lines: Sequence[Span]) -> tup
             least_s[number] += more_s
             spare_s -= more_s
     wanted_s = [max(width_s - own_s, 0) for (_, width_s), own_s in zip(shares, least_s, strict=True)]
-    granted = min(spare_s / sum(wanted_s), 1) if any(wanted_s) else 0
+    granted_share = min(spare_s / sum(wanted_s), 1) if any(wanted_s) else 0
 
     spans = []
     for (visit, _), line, own_s, more_s in zip(shares, held, least_s, wanted_s, strict=True):
-        width_s = own_s + granted * more_s
+        width_s = own_s + granted_share * more_s
         start_s = max(min(visit.best_s - width_s / 2, visit.end_s - width_s), visit.start_s)
         low_s, high_s = line or (np.inf, 0)
         start_s = min(max(start_s, high_s - width_s), low_s, relevance.duration_s - width_s)
@@ -75,9 +75,9 @@ def _line_at(visit: Visit, lines: Sequence[Span], relevance: Relevance) -> Span 
     first = bisect_right(lines, max(visit.best_s - REACH_S, visit.start_s), key=lambda line: line[1])
     end = bisect_left(lines, min(visit.best_s + REACH_S, visit.end_s), key=lambda line: line[0])
 
-    def merit(line: Span) -> tuple[bool, float, float]:
+    def rank(line: Span) -> tuple[bool, float, float]:
         apart_s = max(line[0] - visit.best_s, visit.best_s - line[1], 0)
         score = np.interp(np.linspace(*line, 5), relevance.time_s, relevance.score).mean()
         return line[0] < visit.best_s < line[1], round(float(score), 2), -apart_s
 
-    return max(lines[first:end], key=merit, default=None)
+    return max(lines[first:end], key=rank, default=None)
