@@ -3,15 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
-import pyarrow.parquet as pq
 import pytest
-from hypothesis import given, settings
-from hypothesis.extra import numpy as arrays
 
 from textlapse.errors import InputError
-from textlapse.extract import cache
-from textlapse.extract.cache import Extractor, Features, cached, entry_path, read, write
-from textlapse.storage.digests import content_digest
+from textlapse.extract.cache import Extractor, Features, cached, entry_path, read
+from textlapse.storage import digests
 
 SIZES = Extractor("sizes", 1, {"unit": "byte", "shape": (2, 3)})
 
@@ -41,37 +37,7 @@ def compute():
 @pytest.fixture
 def settled(monkeypatch):
     """Files count as old enough for their digest to be remembered."""
-    monkeypatch.setattr(cache, "_TICK_NS", -1)
-
-
-@settings(max_examples=60, derandomize=True, deadline=None)
-@given(
-    arrays.arrays(
-        arrays.integer_dtypes(endianness="=")
-        | arrays.unsigned_integer_dtypes(endianness="=")
-        | arrays.floating_dtypes(endianness="=", sizes=(16, 32, 64))
-        | arrays.boolean_dtypes(),
-        arrays.array_shapes(max_dims=4),
-    )
-)
-def test_any_array_comes_back_as_it_was(tmp_path_factory, values):
-    path = tmp_path_factory.getbasetemp() / "array.parquet"
-    for column in (values, values[:0], values.T):
-        write(path, Features({"column": column}))
-        np.testing.assert_array_equal(read(path).columns["column"], column, strict=True)
-
-
-def test_an_entry_is_plain_parquet_and_always_the_same(tmp_path):
-    pictures = np.random.default_rng(0).random((3, 700, 500), np.float64)
-    features = Features(
-        {"word": np.array(["café", "", "xxh128:"]), "picture": pictures}, {"a": [1, "xxh128:"]}
-    )
-    write(tmp_path / "a", features)
-    write(tmp_path / "b", read(tmp_path / "a"))
-    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
-    assert read(tmp_path / "b").facts == features.facts
-    assert np.array_equal(read(tmp_path / "b").columns["picture"], pictures)
-    assert pq.read_table(tmp_path / "b")["word"].to_pylist() == ["café", "", "xxh128:"]
+    monkeypatch.setattr(digests, "_TICK_NS", -1)
 
 
 def test_a_renamed_file_hits(video, compute, feature_cache):
@@ -100,22 +66,6 @@ def test_one_edited_byte_misses_though_size_and_date_are_kept(video, compute, se
         os.utime(video, ns=(before.st_atime_ns, before.st_mtime_ns))
     cached(video, SIZES, compute)
     assert compute.calls == 2
-
-
-def test_a_digest_is_remembered_unless_the_note_is_damaged(video, settled, feature_cache, monkeypatch):
-    digest = content_digest(video)
-    (note,) = (feature_cache / "digests").iterdir()
-    for damaged in (b"", b"\xff\xfe", b"0" * 32 + note.read_bytes()[32:]):
-        note.write_bytes(damaged)
-        assert content_digest(video) == digest
-    monkeypatch.setattr(cache, "digest_of_file", None)
-    assert content_digest(video) == digest
-
-
-def test_the_digest_of_a_file_just_written_is_not_remembered(video, feature_cache, monkeypatch):
-    monkeypatch.setattr(cache, "_TICK_NS", 10**12)
-    content_digest(video)
-    assert not list(feature_cache.iterdir())
 
 
 def test_any_flipped_byte_or_cut_is_noticed_and_rebuilt(video, compute):

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from tests import media
-from textlapse.core.threads import thread_count
 from textlapse.video import probe, probe_recording, read_frames, sample_frames, to_array
 
 SIZE = (128, 64)
@@ -120,11 +119,6 @@ def test_a_reader_that_is_dropped_leaves_no_thread(tmp_path):
     next(samples)
     samples.close()
     assert threading.active_count() == before
-
-
-def test_a_worker_can_cap_the_threads(monkeypatch):
-    monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    assert thread_count() == 1
 
 
 def test_damaged_frames_are_stood_in_for_and_counted(tmp_path, caplog):

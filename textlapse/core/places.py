@@ -15,6 +15,8 @@ _SLACK_S = 0.05
 
 
 class Places:
+    """Names a span of the recording by its file and its times there."""
+
     def __init__(self, videos: Sequence[Path], durations_s: Sequence[float]) -> None:
         self.names = short_names(videos)
         self.starts_s = [0.0, *accumulate(durations_s[:-1])]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from textlapse.core.terminal import listed
 from textlapse.errors import InputError
 
 _NUMBER = r"(\d+(?:\.\d*)?|\.\d+)"
@@ -31,5 +32,5 @@ def format_time(time_s: float) -> str:
 
 
 def format_spans(spans: Sequence[tuple[float, float]], most: int = 6) -> str:
-    shown = ", ".join(f"{format_time(start)}-{format_time(end)}" for start, end in spans[:most])
-    return shown + (f" and {len(spans) - most} more" if len(spans) > most else "")
+    """`0:03-0:08, 1:00-1:30 and 4 more`."""
+    return listed([f"{format_time(start)}-{format_time(end)}" for start, end in spans], most)

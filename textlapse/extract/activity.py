@@ -55,6 +55,7 @@ class Activity:
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
+        """Several videos as one recording."""
         return cls({name: np.concatenate([part.measures[name] for part in parts]) for name in LOOK + MOTION})
 
 

@@ -53,4 +53,5 @@ def cached(
 
 
 def entry_path(video: Path, extractor: Extractor, *, root: Path | None = None) -> Path:
+    """Where the video's features are kept, under `root` or else in the user's cache."""
     return (root or features_folder()) / extractor.entry(content_digest(video))

@@ -26,7 +26,7 @@ _gpu_failed = threading.Event()
 def choose(device: str, core_s: float, start_s: float = CUDA_START_S) -> str:
     """Settle `auto` for work that would take one core `core_s`, if the GPU needs `start_s` to get ready.
 
-    It goes by the size of the work and not by a clock, so that a rerun chooses the same, and not by this
+    It goes by the size of the work and not by timing it, so that a rerun chooses the same, and not by this
     machine's cards, since another may do the work.
     """
     if device != "auto":
@@ -52,6 +52,7 @@ def run_on(device: str, work: Callable[[str], T]) -> T:
 
 
 def required_gpu() -> str:
+    """Torch's name for the GPU. It is an error if there is none."""
     if not has_gpu():
         raise InputError("There is no NVIDIA GPU that torch can use. Use --device cpu.")
     return "cuda"

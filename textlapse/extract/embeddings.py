@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from textlapse import progress
 from textlapse.core.arrays import Images, Vectors
 from textlapse.extract import cache
-from textlapse.extract.clip import MODEL, SIDE_PX, WIDTH, Clip, device_for, load_clip
+from textlapse.extract.clip import MODEL, SIDE_PX, WIDTH, ClipEncoder, device_for, load_clip
 from textlapse.video import Source, sample_frames
 from textlapse.video.index import NEAR_S
 
@@ -29,6 +29,8 @@ _BATCH = 48
 
 @dataclass(frozen=True)
 class Embeddings:
+    """A CLIP vector for each sampled picture of a video or a recording."""
+
     duration_s: float
     time_s: NDArray[np.float64]
     """When each picture was shown: rising, and not always evenly spaced."""
@@ -36,6 +38,7 @@ class Embeddings:
 
     @classmethod
     def of(cls, features: cache.Features) -> Self:
+        """From the table in the cache."""
         return cls(features.facts["duration_s"], features.columns["time_s"], features.columns["vector"])
 
     @classmethod
@@ -102,7 +105,7 @@ def _embed_all(sources: Mapping[int, Source], device: str) -> dict[int, Embeddin
     return parts
 
 
-def _ready_clip(device: str, footage_s: float) -> Clip:
+def _ready_clip(device: str, footage_s: float) -> ClipEncoder:
     clip = load_clip(device_for(device, footage_s / _SAMPLING["every_s"]))
     # An empty batch loads the model, so that a first download comes, or fails, before any long work.
     clip.embed_images(np.empty((0, SIDE_PX, SIDE_PX, 3), np.uint8))
@@ -110,7 +113,10 @@ def _ready_clip(device: str, footage_s: float) -> Clip:
 
 
 def _embed(
-    source: Source, clip: Clip, report: Callable[[float], object], frames: Iterable[Sample] | None = None
+    source: Source,
+    clip: ClipEncoder,
+    report: Callable[[float], object],
+    frames: Iterable[Sample] | None = None,
 ) -> cache.Features:
     vectors = [np.empty((0, WIDTH), np.float32)]
     time_s: list[float] = []
@@ -126,7 +132,7 @@ def _embed(
     )
 
 
-def _embed_changes(clip: Clip, pictures: Sequence[Images]) -> Vectors:
+def _embed_changes(clip: ClipEncoder, pictures: Sequence[Images]) -> Vectors:
     """A slide or a screen that stands still is embedded once."""
     changed = np.array([True, *(not np.array_equal(*pair) for pair in pairwise(pictures))])
     return np.asarray(clip.embed_images(np.stack(pictures)[changed])[np.cumsum(changed) - 1])

@@ -9,9 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from textlapse.errors import InputError, TextlapseError
-from textlapse.storage.downloads import (
-    download,
-)
+from textlapse.storage.downloads import download
 from textlapse.storage.files import atomic
 from textlapse.storage.folders import digest_of_file, models_folder
 
@@ -77,6 +75,7 @@ def store(target: Path, content: bytes | memoryview) -> None:
 
 
 def is_whole(path: Path) -> bool:
+    """Whether the file is there, and matches the checksum that `store` wrote."""
     with suppress(OSError):
         return _checksum(path).read_bytes() == digest_of_file(path).encode()
     return False

@@ -41,6 +41,7 @@ class Motion:
 
     @classmethod
     def of(cls, features: cache.Features) -> Self:
+        """From the table in the cache."""
         sums = np.cumsum(features.columns["step"], axis=0, dtype=float)
         return cls(features.columns["time_s"], sums[:, :2], sums[:, 2], features.columns["colours"])
 

@@ -2,7 +2,6 @@
 
 import platform
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -11,7 +10,7 @@ import numpy as np
 import openvino as ov
 from numpy.typing import NDArray
 
-from textlapse.core.threads import thread_count
+from textlapse.core.threads import in_parallel, thread_count
 from textlapse.extract.models import Conversion, is_whole, store
 from textlapse.storage.folders import digest_of_json
 
@@ -54,8 +53,10 @@ class Network:
 
     def run(self, inputs: Iterable[NDArray[Any]]) -> list[NDArray[np.float32]]:
         """The network's output for each input, in order. Safe to call from several threads."""
-        with ThreadPoolExecutor(self._streams) as pool:
-            return list(pool.map(lambda each: self._compiled.create_infer_request().infer(each)[0], inputs))
+        return list(in_parallel(self._infer, inputs, self._streams, depth=2 * self._streams))
+
+    def _infer(self, given: NDArray[Any]) -> Any:
+        return self._compiled.create_infer_request().infer(given)[0]
 
 
 def small_network(graph: str, constants: NDArray[np.uint8]) -> Callable[..., tuple[NDArray[Any], ...]]:

@@ -36,6 +36,8 @@ def content_digest(video: Path) -> str:
 
 
 class FileState(NamedTuple):
+    """What the file system knows of a file, and changes with any edit."""
+
     inode: int
     size_bytes: int
     modified_ns: int
@@ -44,6 +46,7 @@ class FileState(NamedTuple):
 
 
 def file_state(video: Path) -> FileState:
+    """The file's state now."""
     with _reading(video):
         status = video.stat()
     # On Windows, ctime is when the file was created.

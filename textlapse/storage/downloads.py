@@ -1,6 +1,7 @@
 """Fetching a file of a public model from huggingface.co, once."""
 
 import logging
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,6 +10,9 @@ from typing import Any
 
 from textlapse import progress
 from textlapse.errors import DownloadError
+
+# The hub reads this once, on import. Without it, a download asks for more than the file.
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 _ANSWER_WITHIN_S = 10
 _RETRY_DELAYS_S = (1, 2, 4, 8, 16)

@@ -21,9 +21,11 @@ class Contents:
         self._digests = progress.mapped("Read", content_digest, videos)
 
     def fingerprints(self, durations_s: Sequence[float]) -> tuple[Fingerprint, ...]:
+        """Each video's name, digest and duration, for a plan."""
         return tuple(map(Fingerprint, (video.name for video in self._videos), self._digests, durations_s))
 
     def check_unchanged(self) -> None:
+        """Refuse to go on if a video has changed since this was made."""
         for video, digest in zip(self._videos, self._digests, strict=True):
             if content_digest(video) != digest:
                 raise InputError(

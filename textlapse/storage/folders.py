@@ -12,10 +12,12 @@ _CHUNK_BYTES = 1 << 18
 
 
 def features_folder() -> Path:
+    """The feature cache, which TEXTLAPSE_CACHE moves."""
     return _folder("TEXTLAPSE_CACHE", "features")
 
 
 def models_folder() -> Path:
+    """The folder of converted models, which TEXTLAPSE_MODELS moves."""
     return _folder("TEXTLAPSE_MODELS", "models")
 
 
@@ -35,4 +37,5 @@ def digest_of_file(path: Path, report: Callable[[float], object] = lambda done_b
 
 
 def digest_of_json(value: object) -> str:
+    """A 128-bit hash of a JSON value, whatever the order of its keys."""
     return xxhash.xxh3_128_hexdigest(json.dumps(value, sort_keys=True).encode())

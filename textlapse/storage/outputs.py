@@ -10,6 +10,7 @@ VIDEO_SUFFIXES = (".mp4", ".m4v")
 
 
 def check_output(output: Path, suffixes: Collection[str], inputs: Iterable[Path], overwrite: bool) -> None:
+    """Refuse an output that cannot be written, or would replace what it should not."""
     try:
         exists = output.exists()
     except OSError as error:

@@ -18,14 +18,16 @@ from textlapse.storage.files import atomic
 
 _log = logging.getLogger(__name__)
 
-# Parquet's own checksums leave out the footer and the page headers. This one stands in the footer and
-# covers the whole file, read with its own digits as zeros.
+# Parquet's own checksums leave out the footer and the page headers, where a flipped bit can give other
+# numbers and no error. This one stands in the footer and covers the whole file, with its own digits as zeros.
 _SEAL = b"xxh128:"
 _BLANK = b"0" * 32
 
 
 @dataclass(frozen=True)
 class Features:
+    """One table of an extractor's output."""
+
     columns: Mapping[str, NDArray[Any]]
     """Arrays of numbers, booleans or strings, all of one length. A row may be a vector or a picture."""
     facts: Mapping[str, Any] = field(default_factory=dict)

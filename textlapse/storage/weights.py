@@ -1,4 +1,4 @@
-"""Trained weights as safetensors files that say what they are for. The shipped ones lie in this folder."""
+"""Trained weights as safetensors files that say what they are for."""
 
 import json
 import logging
@@ -25,6 +25,8 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Weights:
+    """The content of a weights file."""
+
     kind: str
     """The scorer that they are for, as `--scorer` names it."""
     version: int

@@ -28,6 +28,7 @@ def over_black(layout: av.VideoFormat) -> list[str]:
 
 
 def has_alpha_beside(stream: av.VideoStream) -> bool:
+    """Whether the stream stores transparency apart from its pictures."""
     tags = {name.lower(): value for name, value in stream.metadata.items()}
     return stream.codec_context.name in _ALPHA_DECODERS and tags.get("alpha_mode") == "1"
 

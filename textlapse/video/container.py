@@ -30,6 +30,7 @@ _LONG_LOOK = {"analyzeduration": str(MAX_DURATION_S * 10**6), "probesize": str(2
 
 @contextmanager
 def open_input(path: Path) -> Iterator[InputContainer]:
+    """Open a video file for reading, or raise an InputError that names the cause."""
     try:
         _check_file(path)
         container = _open(path)

@@ -15,6 +15,7 @@ class Crop(NamedTuple):
     right: int = 0
 
     def inside(self, size: tuple[int, int]) -> tuple[int, int]:
+        """The size that is left of `size`."""
         return size[0] - self.left - self.right, size[1] - self.top - self.bottom
 
     def filters(self, size: tuple[int, int], layout: av.VideoFormat) -> list[str]:

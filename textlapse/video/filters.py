@@ -9,6 +9,8 @@ from textlapse.core.threads import thread_count
 
 
 class Chain:
+    """FFmpeg's video filters, one after another."""
+
     def __init__(self, filters: Sequence[str]) -> None:
         """Filters are written as on FFmpeg's command line."""
         self._filters = filters

@@ -11,7 +11,7 @@ from pathlib import Path
 log = logging.getLogger(__name__)
 
 # Raw formats that cannot be read are here too, so that they are named when they are left out.
-_SUFFIXES = re.compile(
+VIDEO_SUFFIX = re.compile(
     r"\.(mp4|m4v|mov|qt|mkv|webm|avi|divx|mts|m2ts?|ts|mpe?g|m2v|mod|tod|vob|vro|wmv|asf|flv|f4v|3gpp?|3g2"
     r"|ogv|mxf|gxf|dv|dav|h?26[45]|hevc|ivf|insv|360|wtv|rm|rmvb|y4m|nut|mjpe?g|braw|r3d|crm|nev)",
     re.IGNORECASE,
@@ -31,6 +31,7 @@ def mark_as_result(video: Path) -> None:
 
 
 def is_result(video: Path) -> bool:
+    """Whether the file has the mark of `mark_as_result`."""
     try:
         if not video.is_file():
             return False
@@ -83,7 +84,7 @@ def _walk(top: Path) -> Iterator[Path]:
         for entry in entries:
             path = folder / entry.name
             if not os.path.isdir(path):  # noqa: PTH112 (Path raises where it may not look)
-                if _SUFFIXES.fullmatch(path.suffix):
+                if VIDEO_SUFFIX.fullmatch(path.suffix):
                     yield path
             elif entry.is_symlink():
                 waiting.append(path)

@@ -2,12 +2,13 @@
 
 import logging
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from textlapse import progress
 from textlapse.core.limits import MAX_DURATION_S, MAX_FILES
+from textlapse.core.terminal import listed
 from textlapse.core.times import format_time
 from textlapse.errors import InputError
 from textlapse.video.container import open_input
@@ -28,6 +29,7 @@ class _Opened(NamedTuple):
 
 
 def playing_order(paths: Sequence[Path]) -> list[Path]:
+    """The named files in the order in which they play."""
     return in_recording_order(in_number_order(paths))
 
 
@@ -35,7 +37,7 @@ def gather(paths: Sequence[Path]) -> tuple[Source, ...]:
     """Probe the files, and the footage in the folders. Only a folder's unreadable files are left out."""
     ordered = playing_order(paths)
     if ordered != in_recording_order(paths):
-        log.warning("Playing the files in the order of their numbers: %s.", _listed(ordered, 12))
+        log.warning("Playing the files in the order of their numbers: %s.", listed(ordered, 12))
     folders = set(filter(os.path.isdir, ordered))
     files = [path for path in ordered if path not in folders]
     taken = set(map(os.path.realpath, files))
@@ -57,6 +59,7 @@ def gather(paths: Sequence[Path]) -> tuple[Source, ...]:
 
 
 def check_duration(duration_s: float) -> None:
+    """Refuse a recording that is past the limit."""
     if round(duration_s, 1) > MAX_DURATION_S:
         raise InputError(
             f"The videos last {format_time(duration_s)} together, "
@@ -76,7 +79,7 @@ def _footage(folder: Path) -> list[Path]:
     copies = copies_among([video for video in videos if video not in results], folder)
     for passed, kind in ((results, "earlier results"), (copies, "copies of other footage")):
         if passed:
-            log.info("Passing over %s: %s.", kind, _listed(sorted(passed), 3))
+            log.info("Passing over %s: %s.", kind, listed(sorted(passed), 3))
     return [video for video in videos if video not in results and video not in copies]
 
 
@@ -99,7 +102,7 @@ def _open_folder(folder: Path, videos: Sequence[Path]) -> list[_Opened]:
     for path in list(faults)[:_MOST_EXPLAINED]:
         log.warning("Leaving out a file: %s", faults[path])
     if others := list(faults)[_MOST_EXPLAINED:]:
-        log.warning("Also leaving out, as unreadable: %s.", _listed(others, _MOST_NAMED))
+        log.warning("Also leaving out, as unreadable: %s.", listed(others, _MOST_NAMED))
     ordered = chronological(
         [
             Take(path, own.source.recorded_at, path.stat().st_mtime, own.claimed_s)
@@ -123,8 +126,3 @@ def _open(path: Path) -> _Opened:
         stream = next(stream for stream in container.streams.video if stream.index == source.stream_index)
         first_s = float((stream.start_time or 0) * (stream.time_base or 0))
         return _Opened(source, claimed_duration_s(container, stream, first_s))
-
-
-def _listed(paths: Collection[Path], most: int) -> str:
-    shown = ", ".join(map(str, list(paths)[:most]))
-    return shown + (f" and {len(paths) - most:,} more" if len(paths) > most else "")

@@ -23,6 +23,7 @@ def to_planes(picture: Picture) -> Planes:
 
 
 def from_planes(planes: Planes) -> Picture:
+    """Y, U and V planes as a BT.709 picture of limited range."""
     height, width = planes[0].shape
     picture = av.VideoFrame(width, height, "yuv420p")
     picture.colorspace, picture.color_range = BT709, ColorRange.MPEG

@@ -43,6 +43,7 @@ class _Packets(NamedTuple):
 
 
 def scan(path: Path, stream_index: int, interlaced: bool) -> Index:
+    """The index of one video stream."""
     with open_input(path) as container:
         stream = cast(av.VideoStream, container.streams[stream_index])
         read = _read_packets(path, container, stream, interlaced)
@@ -175,6 +176,7 @@ def claimed_duration_s(container: InputContainer, stream: av.VideoStream, first_
 
 
 def too_long(path: Path) -> InputError:
+    """The error for a video that is past the limit."""
     return InputError(f"{path} lasts more than {MAX_DURATION_S // 3600} hours: split it into shorter videos.")
 
 

@@ -61,6 +61,7 @@ class SoundReader:
         return _limited(np.sum(around, axis=0))[:, _EASING:-_EASING]
 
     def close(self) -> None:
+        """Release the files that are open."""
         for layer in self._layers:
             layer.close()
 

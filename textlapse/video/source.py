@@ -43,6 +43,8 @@ class Orientation:
 
 @dataclass(frozen=True)
 class SoundTrack:
+    """One audio stream of a file."""
+
     stream_index: int
     label: str
     """Its title and language, or nothing."""
@@ -76,6 +78,7 @@ class Source:
         return self.shown_size(self.crop.inside(self.stored_size), self.pixel_aspect)
 
     def shown_size(self, stored_size: tuple[int, int], pixel_aspect: Fraction) -> tuple[int, int]:
+        """A stored size with square pixels, and upright."""
         width, height = max(round(stored_size[0] * pixel_aspect), 1), stored_size[1]
         return (height, width) if self.orientation.transposed else (width, height)
 

@@ -22,6 +22,8 @@ _TAGS = ("colorspace", "color_range", "color_trc", "color_primaries", "chroma_lo
 
 
 class Decoded(NamedTuple):
+    """A frame as its decoder gave it."""
+
     frame: av.VideoFrame
     pixel_aspect: Fraction
 
@@ -44,9 +46,11 @@ class Spool:
         self._entries: dict[tuple[Path, int], _Entry] = {}
 
     def holds(self, video: Path, number: int) -> bool:
+        """Whether this frame was kept."""
         return (video, number) in self._entries
 
     def put(self, video: Path, number: int, decoded: Decoded) -> None:
+        """Keep the frame, if there is room and it can be made again exactly."""
         frame = decoded.frame
         end = self._end + sum(plane.buffer_size for plane in frame.planes)
         # A frame made anew could carry none of these three.
@@ -69,6 +73,7 @@ class Spool:
         self._end = end
 
     def get(self, video: Path, number: int) -> Decoded:
+        """A frame that the spool `holds`."""
         entry = self._entries[video, number]
         frame = av.VideoFrame(*entry.shape)
         for tag, value in entry.tags.items():

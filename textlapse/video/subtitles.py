@@ -112,6 +112,7 @@ class SubtitleWriter:
         self._waiting = deque(cues)
 
     def write_until(self, time_s: float) -> None:
+        """Write the cues that start before `time_s`."""
         while self._waiting and self._waiting[0].start < time_s:
             cue = self._waiting.popleft()
             # A sample is its length and its text. The encoder is left out: it would obey codes in the text.

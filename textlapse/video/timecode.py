@@ -12,6 +12,8 @@ _LABEL = re.compile(r"(\d\d):(\d\d):(\d\d)([:;.])(\d{2,3})")
 
 @dataclass(frozen=True)
 class Timecode:
+    """An SMPTE timecode."""
+
     frame: int = 0
     """Frames since 00:00:00:00."""
     drop_frame: bool = False
@@ -35,6 +37,7 @@ def read_timecode(source: Source) -> Timecode:
 
 
 def parse_timecode(label: str, fps: Fraction) -> Timecode:
+    """From a label such as 01:00:00;00. One that cannot be read is zero."""
     if not (parts := _LABEL.fullmatch(label)):
         return Timecode()
     hours, minutes, seconds, frames = map(int, parts.group(1, 2, 3, 5))

@@ -38,6 +38,8 @@ _MOST_CHANGE = 0.6
 
 @dataclass(frozen=True)
 class View:
+    """A grey picture, whose ORB keypoints are found when first needed."""
+
     grey: Grey
 
     @cached_property
@@ -55,6 +57,7 @@ def to_pixels(shape: tuple[int, ...]) -> Floats:
 
 
 def moved(homography: Floats, points: Floats) -> Floats:
+    """The points after the homography."""
     lifted = points @ homography[:, :2].T + homography[:, 2]
     return np.asarray(lifted[..., :2] / lifted[..., 2:])
 

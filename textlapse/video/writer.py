@@ -26,6 +26,8 @@ from textlapse.video.subtitles import SubtitleWriter
 
 @dataclass(frozen=True)
 class Chapter:
+    """A titled span of the output."""
+
     title: str
     start_s: float
     end_s: float

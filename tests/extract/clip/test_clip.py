@@ -10,6 +10,7 @@ from PIL import Image
 from textlapse.errors import InputError
 from textlapse.extract import clip, devices
 from textlapse.extract.clip import MODEL, load_clip, prompt_vectors
+from textlapse.extract.clip.model import ARCHITECTURE
 from textlapse.storage.downloads import download
 
 # The grey ones are the hardest for 8-bit weights.
@@ -30,10 +31,10 @@ def reference(images):
     import torch
 
     weights = str(download(MODEL.repo, MODEL.filename))
-    assert open_clip.get_pretrained_cfg(clip.ARCHITECTURE, "openai")["hf_hub"] == f"{MODEL.repo}/"
-    model, _, prepare = open_clip.create_model_and_transforms(clip.ARCHITECTURE, pretrained=weights)
+    assert open_clip.get_pretrained_cfg(ARCHITECTURE, "openai")["hf_hub"] == f"{MODEL.repo}/"
+    model, _, prepare = open_clip.create_model_and_transforms(ARCHITECTURE, pretrained=weights)
     pixels = torch.stack([prepare(Image.fromarray(image)) for image in images])
-    tokens = open_clip.get_tokenizer(clip.ARCHITECTURE)(TEXTS)
+    tokens = open_clip.get_tokenizer(ARCHITECTURE)(TEXTS)
     with torch.inference_mode():
         return model.eval().encode_image(pixels, True).numpy(), model.encode_text(tokens, True).numpy()
 

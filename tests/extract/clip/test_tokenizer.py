@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from textlapse.extract.clip import ARCHITECTURE, MODEL
+from textlapse.extract.clip.model import ARCHITECTURE, MODEL
 from textlapse.extract.clip.tokenizer import ClipTokenizer
 
 WORDS = "Sauté it's WE’LL 1½ 180°C &amp; &lt;3 ﬁnely Ã© ＡＢＣ 日本語 👩‍🍳 ... 'd".split()  # noqa: RUF001, SIM905

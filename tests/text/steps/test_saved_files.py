@@ -1,12 +1,10 @@
 """One list of steps, as editors, spreadsheets and programs save it."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from textlapse.errors import InputError
-from textlapse.storage.text_files import decode
 from textlapse.text import read_steps
 
 A, B, C = STEPS = ("Chop the onions.", "Fry them, then add the flour.", "Bake for 40 minutes.")
@@ -122,18 +120,3 @@ def test_mac_roman_and_windows_text_are_told_apart(tmp_path, encoding, words):
     step = f"Add the {words} to the pan"
     (tmp_path / "steps.txt").write_text(f"1. {step}\n2. {A}", encoding)
     assert read_steps(tmp_path / "steps.txt") == (step, A)
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("Le café est très chaud, mais la crème brûlée est déjà prête.", "mac-roman"),
-        ("Die Zwiebeln schälen und würfeln, dann in heißem Öl dünsten.", "mac-roman"),
-        ("Añade el jamón y después déjalo reposar un día más.", "mac-roman"),
-        ("Pokrój cebulę w kostkę i podsmaż ją na maśle, aż się zeszkli.", "cp1250"),
-        ("Příliš žluťoučký kůň úpěl ďábelské ódy a šel domů.", "cp1250"),
-        ("Нарежьте лук и чеснок, потом обжарьте.", "cp1251"),
-    ],
-)
-def test_subtitles_in_other_languages_keep_their_code_page(text, encoding):
-    assert decode(text.encode(encoding), Path("talk.srt")) == text

@@ -8,20 +8,12 @@ from typing import Protocol
 from textlapse.core.arrays import Images, Vectors
 from textlapse.errors import InputError
 from textlapse.extract import devices
-from textlapse.extract.models import Conversion
+from textlapse.extract.clip.model import MODEL, SIDE_PX, WIDTH
 from textlapse.storage.downloads import download
 from textlapse.storage.folders import digest_of_json
+from textlapse.storage.parquet import Features, kept
 
-ARCHITECTURE = "ViT-B-32-quickgelu"
-SIDE_PX = 224
-WIDTH = 512
-# The name changes with anything that changes the vectors, and is part of the key of all that is cached.
-MODEL = Conversion(
-    name="clip-vit-b-32-openai-1",
-    repo="timm/vit_base_patch32_clip_224.openai",
-    filename="open_clip_model.safetensors",
-    converter="textlapse.extract.clip.convert",
-)
+__all__ = ["MODEL", "SIDE_PX", "WIDTH", "ClipEncoder", "device_for", "load_clip", "prompt_vectors"]
 
 _PICTURE_CORE_S = 1 / 71
 # To import torch and open_clip, start CUDA and load the weights.
@@ -30,8 +22,8 @@ _GPU_START_S = 12.0
 _loading = threading.RLock()
 
 
-class Clip(Protocol):
-    """Rows have unit length and do not depend on the rest of the batch. Threads may share one Clip."""
+class ClipEncoder(Protocol):
+    """Rows have unit length and do not depend on the rest of the batch. Threads may share one encoder."""
 
     def embed_texts(self, texts: Sequence[str]) -> Vectors:
         """Sentences into (n, 512). The model reads the first 75 tokens of each, about 60 words."""
@@ -45,16 +37,14 @@ def device_for(device: str, pictures: float) -> str:
     return devices.choose(device, pictures * _PICTURE_CORE_S, _GPU_START_S)
 
 
-def load_clip(device: str = "auto") -> Clip:
-    """The one Clip of this process for `device`: "auto", "cpu", "cuda" or what `device_for` gave."""
+def load_clip(device: str = "auto") -> ClipEncoder:
+    """The one encoder of this process for `device`: "auto", "cpu", "cuda" or what `device_for` gave."""
     with _loading:
         return _load(device)
 
 
 def prompt_vectors(prompts: tuple[str, ...], device: str = "auto") -> Vectors:
     """`embed_texts` for a fixed bank of prompts, kept on disk beside the model. Not for users' text."""
-    from textlapse.extract.cache import Features
-    from textlapse.storage.parquet import kept
 
     def embed() -> Features:
         return Features({"vector": load_clip(device).embed_texts(prompts)})
@@ -63,7 +53,7 @@ def prompt_vectors(prompts: tuple[str, ...], device: str = "auto") -> Vectors:
 
 
 @cache
-def _load(device: str) -> Clip:
+def _load(device: str) -> ClipEncoder:
     if device == "cpu":
         from textlapse.extract.clip.on_openvino import OpenVinoClip
 
@@ -91,13 +81,13 @@ class _PlacedClip:
         return devices.run_on(device, lambda place: _at(place).embed_images(images))
 
 
-def _at(place: str) -> Clip:
+def _at(place: str) -> ClipEncoder:
     with _loading:
         return _on_gpu() if place == "cuda" else _load("cpu")
 
 
 @cache
-def _on_gpu() -> Clip:
+def _on_gpu() -> ClipEncoder:
     import torch
 
     from textlapse.extract.clip.on_torch import TorchClip

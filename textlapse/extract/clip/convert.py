@@ -9,12 +9,14 @@ import open_clip
 import openvino as ov
 import torch
 
-from textlapse.extract.clip import SIDE_PX, tokenizer
+from textlapse.extract.clip import tokenizer
+from textlapse.extract.clip.model import SIDE_PX
 from textlapse.extract.clip.on_torch import ImageTower, TextTower, load_model
 from textlapse.extract.models import store
 
 
 def convert(weights: Path, folder: Path) -> None:
+    """Write both towers, with 8-bit weights, and the tokenizer into `folder`."""
     model = load_model(weights)
     picture = (SIDE_PX, SIDE_PX, 3)
     _save(ImageTower(model), torch.zeros(2, *picture, dtype=torch.uint8), [-1, *picture], folder / "image")

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from textlapse.core.arrays import Images, Vectors
-from textlapse.extract.clip import MODEL, WIDTH
+from textlapse.extract.clip.model import MODEL, WIDTH
 from textlapse.extract.clip.tokenizer import ClipTokenizer
 from textlapse.extract.runtime import Network
 
@@ -16,15 +16,19 @@ _BATCH = 4
 
 
 class OpenVinoClip:
+    """A ClipEncoder with 8-bit weights."""
+
     def __init__(self) -> None:
         self._loading = threading.Lock()
 
     def embed_texts(self, texts: Sequence[str]) -> Vectors:
+        """Sentences into unit vectors (n, 512)."""
         with self._loading:
             tokenize, tower = self._text_tower
         return _rows(tower.run(np.array([tokenize(text)]) for text in texts))
 
     def embed_images(self, images: Images) -> Vectors:
+        """RGB pictures (n, 224, 224, 3) into unit vectors (n, 512)."""
         with self._loading:
             tower = self._image_tower
         batches = (images[at : at + _BATCH] for at in range(0, len(images), _BATCH))

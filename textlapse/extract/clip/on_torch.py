@@ -10,16 +10,19 @@ import torch
 from torch.nn.functional import normalize
 
 from textlapse.core.arrays import Images, Vectors
-from textlapse.extract.clip import ARCHITECTURE, WIDTH
+from textlapse.extract.clip.model import ARCHITECTURE, WIDTH
 
 _BATCH = 32
 
 
 def load_model(weights: Path) -> open_clip.CLIP:
+    """open_clip's model, ready for inference."""
     return open_clip.create_model(ARCHITECTURE, pretrained=str(weights)).eval().requires_grad_(False)
 
 
 class TorchClip:
+    """A ClipEncoder on any of torch's devices."""
+
     def __init__(self, weights: Path, device: str, precision: torch.dtype) -> None:
         self._model = load_model(weights)
         self._image_tower = ImageTower(self._model).to(device, precision)
@@ -29,10 +32,12 @@ class TorchClip:
         self._turn = threading.Lock()
 
     def embed_texts(self, texts: Sequence[str]) -> Vectors:
+        """Sentences into unit vectors (n, 512)."""
         ids = self._tokenizer(list(texts))
         return self._embed(lambda batch: normalize(self._model.encode_text(batch).float()), ids)
 
     def embed_images(self, images: Images) -> Vectors:
+        """RGB pictures (n, 224, 224, 3) into unit vectors (n, 512)."""
         return self._embed(self._image_tower, torch.tensor(np.ascontiguousarray(images)))
 
     def _embed(self, tower: Callable[[torch.Tensor], torch.Tensor], inputs: torch.Tensor) -> Vectors:
@@ -62,6 +67,7 @@ class ImageTower(torch.nn.Module):
         self.std = torch.nn.Buffer(255 * torch.tensor(open_clip.OPENAI_DATASET_STD).view(3, 1, 1))
 
     def forward(self, images: torch.Tensor) -> torch.Tensor:
+        """Unit vectors (n, 512)."""
         pixels = (images.permute(0, 3, 1, 2).to(self.mean.dtype) - self.mean) / self.std
         return normalize(self.visual(pixels).float())
 
@@ -89,6 +95,7 @@ class TextTower(torch.nn.Module):
         self.norm, self.projection = model.ln_final, model.text_projection
 
     def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        """Unit vectors (n, 512), read at the last token."""
         length = ids.shape[1]
         states = self.transformer(self.tokens(ids) + self.positions[:length], self.mask[:length, :length])
         return normalize(self.norm(states[:, -1]) @ self.projection)

@@ -25,6 +25,8 @@ def describe(vocabulary: dict[str, int], merge_ranks: Mapping[tuple[str, str], i
 
 
 class ClipTokenizer:
+    """Byte-pair encoding by the `tokenizers` library, from the file that `describe` gave."""
+
     def __init__(self, description: Path) -> None:
         self._pieces = Tokenizer.from_file(str(description))
 

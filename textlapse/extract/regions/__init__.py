@@ -57,6 +57,7 @@ class Regions:
 
     @classmethod
     def of(cls, features: cache.Features) -> Self:
+        """From the table in the cache."""
         return cls(*(features.columns[field.name] for field in fields(cls)))
 
     def attention(self, maps: saliency.Map) -> Floats:

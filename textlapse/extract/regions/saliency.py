@@ -24,6 +24,7 @@ _CENTRE_BIAS = np.exp(-(_FROM_CENTRE[:, None] + _FROM_CENTRE) / (2 * 0.55**2))
 
 
 def saliency_map(picture: Images) -> Map:
+    """What stands out in an RGB picture, by its spectral residual."""
     import cv2
 
     small = cv2.resize(picture, (_WORKING_PX, _WORKING_PX), interpolation=cv2.INTER_AREA)
@@ -54,6 +55,7 @@ def map_video(
 
 
 def table(maps: Sequence[tuple[float, Map]]) -> cache.Features:
+    """Maps and their times, as the table for the cache."""
     time_s, heat = zip(*maps, strict=True)
     return cache.Features({"time_s": np.array(time_s), "map": np.stack(heat)})
 

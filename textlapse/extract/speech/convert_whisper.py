@@ -12,6 +12,7 @@ from textlapse.storage.downloads import download
 
 
 def convert(weights: Path, folder: Path) -> None:
+    """Write the model for CTranslate2, with 8-bit weights, into `folder`."""
     with tempfile.TemporaryDirectory() as original, tempfile.TemporaryDirectory() as converted:
         Path(original, MODEL.filename).write_bytes(weights.read_bytes())
         for name in ("config.json", "generation_config.json", "tokenizer.json", "tokenizer_config.json"):

@@ -35,8 +35,3 @@ def joined(recording: Sequence[Source], by_file: Sequence[Sequence[Cue]]) -> lis
         cues += within(own, length_s, start_s)
         start_s += length_s
     return cues
-
-
-def first_and_more(names: Sequence[object]) -> str:
-    """For one notice about any number of files."""
-    return f"{names[0]} and {len(names) - 1} more" if len(names) > 1 else str(names[0])

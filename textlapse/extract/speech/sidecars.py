@@ -1,6 +1,5 @@
 """Which subtitle files in a folder belong to which video, by their names."""
 
-import mimetypes
 import os
 import re
 from collections import defaultdict
@@ -9,10 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from textlapse.text.markup import folded_name
+from textlapse.video.footage import VIDEO_SUFFIX
 
 SUFFIXES = (".srt", ".vtt", ".ass", ".ssa", ".sbv")
-# Python's table of types lacks these.
-_VIDEO_SUFFIXES = (".mkv", ".m4v", ".mts", ".m2ts", ".ts", ".flv", ".wmv", ".mxf", ".ogv")
 
 # What players and downloaders put between the name and the suffix, as in "talk.pt-BR", "talk.2.en",
 # "talk.eng.sdh", "talk.English (auto-generated)", "talk.2_English" and "talk [English]". A number alone may
@@ -28,7 +26,7 @@ _TAGGED_ENGLISH = re.compile(r"(?<![a-z])(?:en|eng|english)(?![a-z])")
 
 def files_beside(videos: Sequence[Path]) -> list[list[Path]]:
     """For each video, the likeliest first. Each folder is listed once."""
-    suffixes = {*_VIDEO_SUFFIXES, *(video.suffix.lower() for video in videos)}
+    suffixes = {video.suffix.lower() for video in videos}
     folders = {folder: _by_owner(folder, suffixes) for folder in {video.parent for video in videos}}
     found = []
     for video in videos:
@@ -45,7 +43,7 @@ def _by_owner(folder: Path, video_suffixes: set[str]) -> dict[str, list[tuple[st
         files = {entry.name: Path(folded_name(entry.name)) for entry in entries if entry.is_file()}
     owners = set()
     for file in files.values():
-        if file.suffix in video_suffixes or mimetypes.types_map.get(file.suffix, "").startswith("video/"):
+        if file.suffix in video_suffixes or VIDEO_SUFFIX.fullmatch(file.suffix):
             owners |= {file.stem, file.name}
     owned = defaultdict(list)
     for name, file in files.items():

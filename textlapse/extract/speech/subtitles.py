@@ -4,12 +4,13 @@ import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from textlapse.core.terminal import listed
 from textlapse.core.times import format_time
 from textlapse.core.transcript import Cue, other_language
 from textlapse.errors import InputError
 from textlapse.extract.cache import Extractor
 from textlapse.extract.embeddings import duration_s
-from textlapse.extract.speech.cues import cached_cues, first_and_more, joined
+from textlapse.extract.speech.cues import cached_cues, joined
 from textlapse.extract.speech.sidecars import files_beside
 from textlapse.storage.text_files import read_text
 from textlapse.text.cues import is_telemetry, tidy
@@ -27,9 +28,9 @@ def find_subtitles(recording: Sequence[Source]) -> tuple[Cue, ...]:
     readings: list[str] = []
     chosen = [_choose(source, files, readings) for source, files in zip(recording, beside, strict=True)]
     if readings:
-        log.info("Passing over a camera's readings, which are not speech, in %s.", first_and_more(readings))
+        log.info("Passing over a camera's readings, which are not speech, in %s.", listed(readings))
     if names := [name for name, own in chosen if own]:
-        log.info("Using the subtitles in %s. --no-subtitles leaves them out.", first_and_more(names))
+        log.info("Using the subtitles in %s. --no-subtitles leaves them out.", listed(names))
     return tuple(joined(recording, [own for _, own in chosen]))
 
 

@@ -12,12 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textlapse import progress
+from textlapse.core.terminal import listed
 from textlapse.core.threads import in_parallel, stop_if_unwanted, thread_count
 from textlapse.core.transcript import Cue, Transcript, within
 from textlapse.errors import InputError
 from textlapse.extract.cache import Extractor
 from textlapse.extract.models import Conversion
-from textlapse.extract.speech.cues import cached_cues, first_and_more, joined
+from textlapse.extract.speech.cues import cached_cues, joined
 from textlapse.video import SAMPLE_RATE, SoundReader, Source
 from textlapse.video.sound import AudioTracks, check_track, chosen_tracks, name_tracks
 from textlapse.video.source import SoundTrack
@@ -54,6 +55,7 @@ _LINE_CHARACTERS, _LINE_PAUSE_S = 80, 0.8
 
 
 def check(recording: Sequence[Source], audio_track: AudioTracks) -> None:
+    """Refuse a track that is not there, or an install without the speech extra."""
     check_track(recording, audio_track)
     if not (find_spec("faster_whisper") and find_spec("transformers")):
         raise InputError('--speech needs the speech extra. In a clone, run: pip install ".[speech]"')
@@ -75,10 +77,10 @@ def transcribe(recording: Sequence[Source], audio_track: AudioTracks = None) -> 
     if unplayed:
         log.warning(
             "The speech is on %s, which a player does not pick. --audio-track all mixes it into the result.",
-            first_and_more(unplayed),
+            listed(unplayed),
         )
     if silent := [source.path for source, words in zip(recording, by_file, strict=True) if not words]:
-        log.warning("No speech was heard in %s.", first_and_more(silent))
+        log.warning("No speech was heard in %s.", listed(silent))
     return as_transcript(joined(recording, by_file))
 
 

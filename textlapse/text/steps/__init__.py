@@ -6,6 +6,8 @@ from pathlib import Path
 
 from textlapse.core import limits
 from textlapse.errors import InputError
+from textlapse.storage.text_files import WESTERN, decode, opened
+from textlapse.text.markup import LINK, is_page, one_line, visible, without_markdown
 from textlapse.text.splitting import has_words, sentences
 
 # A saved page can carry its pictures inside it.
@@ -17,8 +19,6 @@ _TOO_LONG = f"The text is longer than the limit of {limits.MAX_SENTENCES:,} sent
 
 def read_steps(path: Path) -> tuple[str, ...]:
     """The steps of a text file, a Markdown file, a saved web page, or a list as JSON or CSV."""
-    from textlapse.storage.text_files import WESTERN, decode, opened
-
     if path.suffix.lower() in (".url", ".webloc"):
         raise InputError(f"{str(path)!r} {_ADDRESS}")
     with opened(path) as file:
@@ -42,8 +42,6 @@ def read_steps(path: Path) -> tuple[str, ...]:
 
 def parse_steps(text: str) -> tuple[str, ...]:
     """The steps of a typed or pasted text: a phrase, a list, prose or Markdown."""
-    from textlapse.text.markup import LINK
-
     if not text.strip():
         raise InputError("The text is empty. Give a phrase or a list of steps.")
     if re.fullmatch(LINK, text.strip()):
@@ -69,8 +67,6 @@ def _unpacked(data: bytes) -> bytes:
 
 def _structured_steps(text: str, path: Path) -> list[str] | None:
     """The steps of a page, JSON or a table. None for plain text and Markdown."""
-    from textlapse.text.markup import is_page
-
     suffix = path.suffix.lower()
     is_fragment = text.lstrip().startswith("<") and re.search(r"(?i)</(?:p|li|div|script|body)>", text)
     if (
@@ -113,7 +109,6 @@ def _page_steps(markup: str) -> list[str]:
 
 
 def _text_steps(text: str, *, is_markdown: bool) -> list[str]:
-    from textlapse.text.markup import one_line, visible, without_markdown
     from textlapse.text.steps.layout import caption_lines, parse_blocks
     from textlapse.text.steps.outline import select_steps
 

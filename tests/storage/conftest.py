@@ -1,0 +1,1 @@
+from tests.extract.conftest import python  # noqa: F401
