@@ -1,4 +1,4 @@
-# docs/pipeline.md explains each parameter. So that the sample is quick, those marked "whole" are cut down
+# docs/research/pipeline.md explains each parameter. So that the sample is quick, those marked "whole" are cut down
 # here, and `make reproduce` sets them from WHOLE in the Makefile.
 seed: 0
 device: auto
@@ -31,7 +31,7 @@ highlights:
   deep_steps: 200
   deep_learning_rate: 0.001
 
-# docs/vdan.md explains these two stages, and lists the paper's backbones and sizes.
+# docs/research/vdan.md explains these two stages, and lists the paper's backbones and sizes.
 vdan:
   skip: [no-position, paper-s, paper-m, paper-t, scratch-t, unguided-t] # whole: none
   runs:

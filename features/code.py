@@ -79,7 +79,8 @@ def _imports(path: Path) -> list[Path]:
         if isinstance(node, ast.ImportFrom):
             source = _source(node, path)
             names += [name if _file(name := f"{source}.{alias.name}") else source for alias in node.names]
-    if path != CHECKOUT / "textlapse/__init__.py" and b"import_module" in path.read_bytes():
+    used = {getattr(node, "id", None) or getattr(node, "attr", None) for node in nodes}
+    if "import_module" in used and path != CHECKOUT / "textlapse/__init__.py":
         # A registry holds the names of modules: whole, or within its own package.
         texts = [node.value for node in nodes if isinstance(node, ast.Constant) and type(node.value) is str]
         names += [text for text in texts if "." in text] + [f"{_package(path)}.{text}" for text in texts]

@@ -50,6 +50,7 @@ def write_frames(video: Video, target: Path) -> int:
 
 
 def read_frames(path: Path) -> Iterator[Sample]:
+    """The samples that `write_frames` stored."""
     with pq.ParquetFile(path) as file:
         for group in range(file.num_row_groups):
             for row in file.read_row_group(group, use_threads=False).to_pylist():

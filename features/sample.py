@@ -41,6 +41,7 @@ class Film:
         return f"make {self.path.name}"
 
     def write(self) -> None:
+        """Make the video."""
         demo.write_sample(
             self.path,
             photos=self.photos,

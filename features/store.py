@@ -30,6 +30,7 @@ class Store:
     """The folder of params.yaml."""
 
     def folder(self, stage: str) -> Path:
+        """Where a stage's outputs lie."""
         return self.root / "out" / stage
 
     def table(self, name: str) -> pd.DataFrame:
@@ -46,6 +47,7 @@ class Store:
         return [self._video(row) for row in listed]
 
     def file(self, video: str) -> Video:
+        """The video or photograph of this name."""
         return self._video(self.rows("videos", video).iloc[0].to_dict())
 
     def videos(self) -> pd.DataFrame:
@@ -54,6 +56,7 @@ class Store:
         return videos[(videos.medium == "table") | videos.video.isin(index.video)]
 
     def frames(self, video: str) -> Iterator[Sample]:
+        """The video's sampled frames, with their times."""
         return frames.read_frames(self.root / "out" / self.file(video).entry(frames.EXTRACTOR))
 
     def entries(self, video: str) -> dict[str, Path]:
@@ -77,11 +80,13 @@ class Store:
         return Embeddings(self.rows("videos", video).duration_s.item(), given.time_s.to_numpy(), vectors)
 
     def write_metrics(self, stage: str, metrics: Mapping[str, Any]) -> None:
+        """Save a stage's metrics, for DVC and later stages."""
         self.folder("metrics").mkdir(parents=True, exist_ok=True)
         with atomic(self.folder("metrics") / f"{stage}.json") as partial:
             partial.write_text(json.dumps(metrics, indent=2) + "\n")
 
     def metrics(self, stage: str) -> Any:
+        """What `write_metrics` saved."""
         return json.loads((self.folder("metrics") / f"{stage}.json").read_text())
 
     def renew(self, folder: Path, *modules: str) -> None:

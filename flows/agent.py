@@ -13,6 +13,7 @@ from flows.runtime.training import train_runs
 
 @flow
 def agent(settings: run.AgentSettings, device: str, seed: int) -> None:
+    """Train the agents and FFNet."""
     train_runs(
         "agent", [FFNET, *settings.runs], run.train, settings, Store(Path.cwd()), Session(seed, device)
     )

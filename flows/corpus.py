@@ -24,6 +24,7 @@ class Corpus(Settings, frozen=True):
 
 @flow
 def corpus(settings: Corpus, seed: int) -> None:
+    """Read the data sets into tables."""
     store = Store(Path.cwd())
     data, is_sample = settings.data, settings.data == sample.RECIPE
     if is_sample:
@@ -36,7 +37,7 @@ def corpus(settings: Corpus, seed: int) -> None:
             say(f"{folder} is a link, which DVC does not watch. After a change, run `dvc repro -f corpus`.")
     rows = [row for dataset in datasets for row in dataset.rows["videos"]]
     if not any(dataset.rows["videos"] or dataset.rows["skipped"] for dataset in datasets):
-        raise InputError(f"{data} holds no videos or labels. docs/datasets.md shows the layouts.")
+        raise InputError(f"{data} holds no videos or labels. docs/research/datasets.md shows the layouts.")
     files = [
         Video(row["video"], row["layout"], row["medium"], store.root / row["path"])
         for row in rows

@@ -27,6 +27,7 @@ class Features(Settings, frozen=True):
 
 @flow
 def features(settings: Features, device: str) -> None:
+    """Run each extractor on the videos that lack its features."""
     store = Store(Path.cwd())
     folder = store.folder("features")
     decoded = [video for video in store.files() if (folder.parent / video.entry(frames.EXTRACTOR)).exists()]

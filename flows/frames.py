@@ -15,6 +15,7 @@ from tasks.frames import decode
 
 @flow
 def frames() -> None:
+    """Store each video's sampled frames."""
     store = Store(Path.cwd())
     folder = store.folder("frames")
     store.renew(folder, "features.frames")

@@ -19,6 +19,7 @@ from tasks.highlights import run_trial
 
 @flow
 def highlights(settings: Highlights, device: str, seed: int) -> None:
+    """Train and test the highlight rankers."""
     store = Store(Path.cwd())
     videos, folder = rated_videos(store), store.folder("highlights")
     metrics: dict[str, dict[str, Any]] = {dataset: {} for dataset in videos.dataset}

@@ -5,7 +5,7 @@ from typing import Any
 
 from prefect import flow
 
-from features.batch.jobs import receipt_of
+from features.batch.receipts import receipt_of
 from features.extracting import share_with_command
 from features.report import examples, write_report
 from features.report.page import Page
@@ -23,6 +23,7 @@ class Report(Settings, frozen=True):
 
 @flow
 def report(settings: Report, device: str) -> None:
+    """Render the examples, and write the report."""
     store = Store(Path.cwd())
     jobs = examples.jobs(store, settings.examples, device)
     missing = [job for job in jobs if not job.done()]

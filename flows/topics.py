@@ -28,6 +28,7 @@ class Topics(Settings, frozen=True):
 
 @flow
 def topics(settings: Topics, seed: int) -> None:
+    """Cluster the word vectors, and let the virtual users write."""
     language_model.require()
     store = Store(Path.cwd())
     # The largest takes longest, so it starts first.

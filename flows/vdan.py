@@ -18,6 +18,7 @@ from textlapse.extract import cache
 
 @flow
 def vdan(settings: scorers.VdanSettings, device: str, seed: int) -> None:
+    """Embed the sentences, and train the scorers."""
     store = Store(Path.cwd())
     store.renew(texts_folder(store), shards.__module__)
     sentences = [sentence for video in training_videos(store, seed) for sentence in video.sentences]

@@ -6,9 +6,11 @@ from textlapse.storage.digests import content_digest
 
 @named_task
 def film(planned: Film) -> None:
+    """Make one video of the sample."""
     planned.write()
 
 
 @named_task
 def identify(video: Video) -> str:
+    """Hash a file's content."""
     return content_digest(video.path)

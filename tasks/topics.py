@@ -17,9 +17,11 @@ class Clustering:
 
 @named_task
 def cluster(clustering: Clustering, seed: int) -> tuple[clusters.Topics, float]:
+    """Fit one number of topics."""
     return clusters.fit(clustering.count, seed)
 
 
 @named_task
 def write_posts(user: User, settings: Users, seed: int) -> tuple[list[str], float]:
+    """Train a virtual user, and sample its posts."""
     return virtual_users.write_posts(user, settings, seed)

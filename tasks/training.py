@@ -18,9 +18,11 @@ class RunName:
 
 @named_task
 def embed_texts(shard: Shard, store: Store, device: str) -> None:
+    """Store one shard's vectors."""
     shard.write(store, device)
 
 
 @named_task
 def train(run: RunName, trainer: Trainer, settings: Any, store: Store, session: Session) -> Outcome:
+    """Train one run of the stage vdan or agent."""
     return trainer(run.name, settings, store, session)

@@ -11,8 +11,10 @@ EXTRACTOR = activity.EXTRACTOR
 
 
 def wanted(video: Video) -> bool:
+    """Videos that may be rated."""
     return video.medium == "video" and video.layout in ("tvsum", "own")
 
 
 def extract(video: Video, frames: Iterator[Sample], device: str, root: Path) -> None:
+    """Measure the sampled frames."""
     activity.measure_samples(video.path, frames, root)

@@ -14,10 +14,13 @@ EXTRACTOR = embeddings.EXTRACTOR
 
 
 def wanted(video: Video) -> bool:
+    """Every video and photograph."""
     return True
 
 
 def extract(video: Video, frames: Iterator[embeddings.Sample], device: str, root: Path) -> None:
+    """Embed the sampled frames."""
+
     def of_photo() -> cache.Features:
         vectors = load_clip(device).embed_images(np.stack([picture for _, picture in frames]))
         return cache.Features({"time_s": np.zeros(1), "vector": vectors}, {"duration_s": 0.0})

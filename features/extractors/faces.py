@@ -19,10 +19,13 @@ _SMALLEST_PX = 24
 
 
 def wanted(video: Video) -> bool:
+    """Videos on which following a person is measured."""
     return video.medium == "video" and video.layout in ("msrvtt", "own")
 
 
 def extract(video: Video, frames: Iterator[embeddings.Sample], device: str, root: Path) -> None:
+    """Score the sampled frames."""
+
     def compute() -> cache.Features:
         width, height = probe(video.path).size
         time_s, score = np.array([(at_s, face_score(picture, width / height)) for at_s, picture in frames]).T

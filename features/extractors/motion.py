@@ -12,8 +12,10 @@ EXTRACTOR = motion.EXTRACTOR
 
 
 def wanted(video: Video) -> bool:
+    """Videos on which steadiness may be measured."""
     return video.medium == "video" and video.layout == "own"
 
 
 def extract(video: Video, frames: Iterator[Sample], device: str, root: Path) -> None:
+    """Decode the video, and track its camera."""
     motion.measure_motion(probe(video.path), root=root)

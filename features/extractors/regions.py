@@ -12,8 +12,10 @@ EXTRACTOR = regions.EXTRACTOR
 
 
 def wanted(video: Video) -> bool:
+    """Videos on which Bag of Topics is measured."""
     return video.medium == "video" and video.layout in ("msrvtt", "youcook2", "coin", "charades_sta", "own")
 
 
 def extract(video: Video, frames: Iterator[Sample], device: str, root: Path) -> None:
+    """Find and name the regions of the sampled frames."""
     regions.describe_video(probe(video.path), device, root=root, frames=frames)

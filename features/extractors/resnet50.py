@@ -11,8 +11,10 @@ EXTRACTOR = picture_backbones.EXTRACTORS["resnet50"]
 
 
 def wanted(video: Video) -> bool:
+    """Every video and photograph."""
     return True
 
 
 def extract(video: Video, frames: Iterator[Sample], device: str, root: Path) -> None:
+    """Embed the sampled frames."""
     picture_backbones.describe(video.path, EXTRACTOR.name, frames, device, root)

@@ -14,4 +14,5 @@ wanted = regions.wanted
 
 
 def extract(video: Video, frames: Iterator[Sample], device: str, root: Path) -> None:
+    """Map the sampled frames."""
     saliency.map_video(probe(video.path), root=root, frames=frames)

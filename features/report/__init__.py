@@ -19,5 +19,6 @@ SECTIONS: list[Callable[[Page], str]] = [
 
 
 def write_report(page: Page) -> None:
+    """Write report.md from the `SECTIONS`."""
     text = "\n\n".join(filter(None, (section(page) for section in SECTIONS)))
     page.file("report.md").write_text(text + "\n", encoding="utf-8")

@@ -12,10 +12,12 @@ show only that the pipeline runs. `make reproduce DATA=FOLDER` measures on real 
 
 
 def heading(page: Page) -> str:
+    """The title, with a warning if the corpus is the sample."""
     return _SAMPLE if page.is_sample else "# Report"
 
 
 def section(page: Page) -> str:
+    """How many files of each data set were usable."""
     listed, skipped, usable = page.store.table("videos"), page.store.table("skipped"), page.store.videos()
     absent = skipped.cause == "absent"
     unreadable = pd.concat([skipped[~absent], listed[~listed.video.isin(usable.video)]])

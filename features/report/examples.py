@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from features import code
-from features.batch.jobs import Job
+from features.batch.jobs import BatchJob
 from features.report.page import Page, plain
 from features.store import Store
 from textlapse.core.spans import union
@@ -16,7 +16,7 @@ from textlapse.core.spans import union
 _FILE_OPTIONS = ("text_file", "posts", "weights")
 
 
-def jobs(store: Store, examples: Mapping[str, Mapping[str, Any]], device: str) -> list[Job]:
+def jobs(store: Store, examples: Mapping[str, Mapping[str, Any]], device: str) -> list[BatchJob]:
     """Each example's options go to `textlapse.make`, with the video's sentences unless `text` is null."""
     spans = store.table("spans").dropna(subset="sentence").sort_values("start_s", kind="stable")
     videos = store.videos().query("medium == 'video' and split != 'train'")
@@ -24,7 +24,7 @@ def jobs(store: Store, examples: Mapping[str, Mapping[str, Any]], device: str) -
         shared = {"text": "\n".join(spans.sentence[spans.video == name]), "device": device}
         video, folder, digest = store.file(name).path, store.folder("report"), code.digest("textlapse")
         return [
-            Job(name, video, folder / f"{title}.mp4", _with_paths(shared | dict(options), store), digest)
+            BatchJob(name, video, folder / f"{title}.mp4", _with_paths(shared | dict(options), store), digest)
             for title, options in examples.items()
         ]
     return []
@@ -35,6 +35,7 @@ def _with_paths(options: dict[str, Any], store: Store) -> dict[str, Any]:
 
 
 def section(page: Page) -> str:
+    """Links to the examples, and their speed over time."""
     if not page.examples:
         return ""
     video = page.examples[0].name

@@ -11,6 +11,7 @@ from textlapse.score.highlight.clips import percentiles
 
 
 def section(page: Page) -> str:
+    """The deep ranker's losses, and one test video's scores."""
     losses = pd.read_parquet(page.store.folder("highlights") / "losses.parquet")
     if losses.empty:
         return ""

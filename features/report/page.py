@@ -8,22 +8,24 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from features.batch.jobs import Job
+from features.batch.jobs import BatchJob
 from features.store import Store
 
 
 @dataclass
 class Page:
     store: Store
-    examples: list[Job]
+    examples: list[BatchJob]
     files: list[Path] = field(default_factory=list)
     pictures: dict[str, Path] = field(default_factory=dict)
 
     @property
     def is_sample(self) -> bool:
+        """Whether the corpus is the sample."""
         return bool(self.store.metrics("corpus")["sample"])
 
     def file(self, name: str) -> Path:
+        """The path for one of the report's files, which is then kept."""
         self.store.folder("report").mkdir(parents=True, exist_ok=True)
         self.files.append(self.store.folder("report") / name)
         return self.files[-1]
@@ -41,6 +43,7 @@ def plain(text: object) -> str:
 
 
 def table(rows: pd.DataFrame) -> str:
+    """`rows` as a Markdown table."""
     body = rows.astype(object).fillna("").to_numpy().tolist()
     lines: list[list[Any]] = [list(rows), ["---"] * rows.shape[1], *body]
     return "\n".join(f"| {' | '.join(map(plain, cells))} |" for cells in lines)

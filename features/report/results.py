@@ -16,6 +16,7 @@ measure against {baseline}. `evaluate/summary.parquet` has both for every measur
 
 
 def section(page: Page) -> str:
+    """A table and a plot for each suite that has rows."""
     summary = pd.read_parquet(page.store.folder("evaluate") / "summary.parquet")
     parts = []
     for name, figures in summary.groupby("suite", sort=False):

@@ -11,6 +11,7 @@ _MOST_VIDEOS = 6
 
 
 def section(page: Page) -> str:
+    """The overlays of the first few videos."""
     rows = page.store.folder("evaluate") / "rows" / "steadiness.parquet"
     if not rows.exists():
         return ""

@@ -13,6 +13,7 @@ marks `topics.k`."""
 
 
 def section(page: Page) -> str:
+    """The elbow plot, and a few posts of each virtual user."""
     elbow = pd.read_csv(page.store.folder("metrics") / "elbow.csv")
     figure = Figure((7, 2.6), layout="constrained")
     axes = figure.subplots()

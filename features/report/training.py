@@ -9,6 +9,7 @@ _COLUMNS = 4
 
 
 def section(page: Page) -> str:
+    """The loss curves of each run."""
     pictures = []
     for stage in ("vdan", "agent"):
         if len(curves := pd.read_csv(page.store.folder("metrics") / f"{stage}_curves.csv")):

@@ -53,6 +53,7 @@ def task_runner(cluster: Cluster) -> DaskTaskRunner:
 
 
 def current_runner() -> DaskTaskRunner:
+    """The running flow's task runner."""
     context = FlowRunContext.get()
     assert context, "only a running flow has a cluster"
     return cast(DaskTaskRunner, context.task_runner)

@@ -25,11 +25,13 @@ def read_params() -> dict[str, Any]:
 
 
 def on_cluster(flow: Flow[..., R], address: str | None = None) -> Flow[..., R]:
+    """The flow, set to run on the cluster of params.yaml or at `address`."""
     given = read_params().get("dask", {}) | ({"address": address} if address else {})
     return flow.with_options(task_runner=task_runner(checked(Cluster, given, "dask")))
 
 
 def stage_flow(stage: str) -> Flow[..., Any]:
+    """The flow that bears the stage's name."""
     found: Flow[..., Any] = getattr(importlib.import_module(f"flows.{stage}"), stage)
     return found
 
@@ -44,6 +46,7 @@ def parameters(stage: str) -> dict[str, tuple[str, Any]]:
 
 
 def run_stage(stage: str) -> None:
+    """Run a stage's flow with its checked parameters."""
     params = read_params()
     arguments = {name: checked(kind, params.get(key), key) for name, (key, kind) in parameters(stage).items()}
     on_cluster(stage_flow(stage))(**arguments)

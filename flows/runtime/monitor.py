@@ -12,12 +12,14 @@ from textlapse.core.terminal import printable
 
 
 def say(line: str) -> None:
+    """Print a line, and log it to the UI."""
     line = printable(line)
     print(line, flush=True)
     get_run_logger().info("%s", line)
 
 
 def show_table(title: str, table: pd.DataFrame) -> None:
+    """Show a table in the UI, as an artifact."""
     rows = table.astype(object).where(table.notna(), "").to_dict("records")
     create_table_artifact(rows, key=slugify(title), description=title)  # type: ignore[arg-type]
 

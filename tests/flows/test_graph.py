@@ -1,50 +1,28 @@
-"""DVC reruns a stage only for what dvc.yaml lists, so the lists must match the code."""
+"""DVC reruns a stage only for what dvc.yaml lists, so that must match the code."""
 
-import ast
-from pathlib import Path
+import json
+import re
+import shutil
 
+import grimp
 import pytest
 import yaml
+from dvc.utils.hydra import apply_overrides
 
+from features import code
 from features.settings import checked
 from flows.evaluate import Evaluate
 from flows.runtime.launch import parameters
-from tests.flows.processes import CHECKOUT
+from tests.flows.processes import CHECKOUT, run
 from textlapse.errors import InputError
 
 STAGES = yaml.safe_load((CHECKOUT / "dvc.yaml").read_text())["stages"]
+PACKAGES = STAGES.pop("code")["deps"]
 PARAMS = yaml.safe_load((CHECKOUT / "params.yaml").read_text())
-# These carry work and results about, and decide nothing in them.
-PLUMBING = [
-    *("flows/runtime", "tasks/base.py"),
-    *(f"features/{name}.py" for name in ("plugins", "settings", "store", "tables", "video")),
-    *(f"textlapse/{name}.py" for name in ("errors", "files", "limits", "progress", "extract/cache")),
-]
 
 
-def within(path, places):
-    return any(path.is_relative_to(place) for place in places)
-
-
-def imported_by(path):
-    for node in ast.walk(ast.parse((CHECKOUT / path).read_text())):
-        if isinstance(node, ast.ImportFrom):
-            for alias in node.names:
-                package = Path(*node.module.split("."))
-                candidates = [package / f"{alias.name}.py", package / alias.name / "__init__.py"]
-                candidates += [package.with_suffix(".py"), package / "__init__.py"]
-                yield from [file for file in candidates if (CHECKOUT / file).exists()][:1]
-
-
-def code_of(stage):
-    """The pipeline's modules that the flow reaches, and the library's modules that those import."""
-    found, waiting = set(), [Path(f"flows/{stage}.py")]
-    while waiting:
-        path = waiting.pop()
-        if path not in found and not within(path, PLUMBING):
-            found.add(path)
-            waiting += [] if within(path, ["textlapse"]) else imported_by(path)
-    return found
+def stages_reaching(file):
+    return {stage for stage in STAGES if CHECKOUT / file in code.files(f"flows.{stage}")}
 
 
 @pytest.mark.parametrize("stage", STAGES)
@@ -56,9 +34,65 @@ def test_a_stage_lists_the_parameters_that_its_flow_takes(stage):
 
 
 @pytest.mark.parametrize("stage", STAGES)
-def test_a_stage_lists_the_code_that_its_flow_imports(stage):
-    listed = [place.replace("${corpus.data}", PARAMS["corpus"]["data"]) for place in STAGES[stage]["deps"]]
-    assert [str(path) for path in code_of(stage) if not within(path, listed)] == []
+def test_a_stage_depends_on_code_only_through_its_own_digests(stage):
+    of_code = [path for path in STAGES[stage]["deps"] if path.startswith(("out/code", *PACKAGES))]
+    assert of_code == [f"out/code/{stage}.json"]
+
+
+def test_the_digests_cover_what_python_itself_imports():
+    graph = grimp.build_graph(*PACKAGES, exclude_type_checking_imports=True, cache_dir=None)
+    for stage in STAGES:
+        listed = {
+            re.sub(r"(/__init__)?\.py$", "", path).replace("/", ".")
+            for path in code.digests(f"flows.{stage}")
+        }
+        assert graph.find_upstream_modules(f"flows.{stage}") - listed == set()
+
+
+def test_the_examples_depend_on_all_that_is_loaded_by_name():
+    library = CHECKOUT / "textlapse"
+    reachable = {path for room in ("score", "pace", "export") for path in (library / room).rglob("*.*")}
+    reachable = {path for path in reachable if path.suffix in (".py", ".txt", ".html", ".css", ".js")}
+    assert {*reachable, *library.glob("weights/*.safetensors")} - set(code.files("textlapse")) == set()
+
+
+def test_a_file_reaches_only_the_stages_that_use_it():
+    assert stages_reaching("textlapse/cli/options.py") == set()
+    assert stages_reaching("features/extractors/motion.py") == {"features", "report"}
+    assert stages_reaching("features/evaluate/suites/labels.py") == {"evaluate", "report"}
+    assert stages_reaching("textlapse/weights/vdan-t.safetensors") <= {"evaluate", "report"}
+    assert stages_reaching("features/train/agent/reinforce.py") == {"agent"}
+
+
+def test_prose_changes_no_digest_and_code_changes_those_of_its_stages(tmp_path):
+    for package in PACKAGES:
+        shutil.copytree(CHECKOUT / package, tmp_path / package, ignore=shutil.ignore_patterns("__pycache__"))
+
+    def listings():
+        run(tmp_path, "features.code")
+        return {stage: json.loads((tmp_path / f"out/code/{stage}.json").read_text()) for stage in STAGES}
+
+    def edit(file, old, new):
+        text = (tmp_path / file).read_text()
+        assert old in text
+        (tmp_path / file).write_text(text.replace(old, new, 1))
+
+    before = listings()
+    edit("textlapse/keywords.py", "replace an output that exists", "write over the output")
+    edit("textlapse/errors.py", '"""', '# A comment.\n"""Reworded. ')
+    edit("features/train/agent/reinforce.py", "ENTROPY_WEIGHT = ", "ENTROPY_WEIGHT = 2 * ")
+    after = listings()
+    assert [stage for stage in STAGES if after[stage] != before[stage]] == ["agent"]
+
+
+def test_make_reproduce_restores_what_the_sample_leaves_out(tmp_path):
+    shutil.copy(CHECKOUT / "params.yaml", tmp_path)
+    apply_overrides(tmp_path / "params.yaml", re.findall(r"-S '(.*?)'", (CHECKOUT / "Makefile").read_text()))
+    whole = yaml.safe_load((tmp_path / "params.yaml").read_text())
+    suites = whole["evaluate"]["suites"]
+    assert whole["vdan"]["skip"] == whole["agent"]["skip"] == []
+    assert suites["ablations"]["speeds"] == suites["following"]["speeds"]
+    assert whole["topics"]["k"] in whole["topics"]["elbow"]
 
 
 def test_a_misspelt_parameter_is_refused():

@@ -22,6 +22,7 @@ from textlapse import demo
 pytestmark = pytest.mark.slow
 
 STAGES = list(yaml.safe_load((CHECKOUT / "dvc.yaml").read_text())["stages"])
+FLOWS = [stage for stage in STAGES if stage != "code"]
 
 
 def git(folder, *arguments):
@@ -120,6 +121,25 @@ def test_adding_one_video_analyses_one_video(clone, tmp_path):
     ]
 
 
+def test_editing_a_help_string_reruns_no_flow(clone):
+    keywords = clone / "textlapse/keywords.py"
+    keywords.write_text(
+        keywords.read_text().replace("replace an output that exists", "write over the output")
+    )
+    assert ran(run(clone, "dvc", "repro")) == ["code"]
+
+
+def test_editing_an_extractor_remakes_its_features_and_no_others(clone):
+    before = contents(clone / "out/features")
+    faces = clone / "features/extractors/faces.py"
+    faces.write_text(faces.read_text().replace("return prominence(", "return 1 + prominence("))
+    assert ran(run(clone, "dvc", "repro", "features")) == ["code", "features"]
+    after = contents(clone / "out/features")
+    assert after.keys() == before.keys()
+    changed = {name for name in after if after[name] != before[name]}
+    assert changed == {name for name in after if name.parts[0] == "faces"}
+
+
 def test_killing_a_worker_of_a_standing_cluster_changes_no_byte(first, clone, tmp_path):
     for folder in ("frames", "features/embeddings"):
         shutil.rmtree(clone / "out" / folder)
@@ -150,7 +170,7 @@ def test_the_ui_shows_every_stage_with_its_tasks_logs_and_artifacts(first):
     api = httpx.Client(base_url=f"{first.url}/api", trust_env=False)
     flows = {flow["id"]: flow["name"] for flow in api.post("/flows/filter").json()}
     runs = {flows[each["flow_id"]]: each for each in api.post("/flow_runs/filter").json()}
-    assert {name: each["state_name"] for name, each in runs.items()} == dict.fromkeys(STAGES, "Completed")
+    assert {name: each["state_name"] for name, each in runs.items()} == dict.fromkeys(FLOWS, "Completed")
     of_features = {"flow_runs": {"id": {"any_": [runs["features"]["id"]]}}}
     named = {task["name"] for task in api.post("/task_runs/filter", json=of_features).json()}
     assert named >= set(pd.read_parquet(first.folder / "out/corpus/videos.parquet").video)

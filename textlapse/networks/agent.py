@@ -28,6 +28,7 @@ class Agent(nn.Module):
 
 
 def perceptron(widths: Sequence[int]) -> nn.Sequential:
+    """Linear layers of these widths, with ReLU between them."""
     layers = [nn.Linear(inputs, outputs) for inputs, outputs in pairwise(widths)]
     for layer in layers:
         nn.init.xavier_uniform_(layer.weight)

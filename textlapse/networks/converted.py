@@ -19,6 +19,7 @@ _KIND, _VERSION = "openvino", 1
 
 
 def converted(trained: weights.Weights) -> Networks:
+    """The weights' networks on OpenVINO."""
     path = models_folder() / "vdan" / f"{trained.kind}-{trained.checksum}.safetensors"
     try:
         graphs = weights.load(path, _KIND, _VERSION)

@@ -42,6 +42,7 @@ class VdanDesign:
 
     @property
     def scorer(self) -> str:
+        """Its name for --scorer."""
         return f"vdan-{self.variant}"
 
 

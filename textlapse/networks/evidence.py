@@ -28,6 +28,7 @@ _SPREAD_S = 1.5
 
 
 def is_take(embeddings: Embeddings) -> bool:
+    """Whether the video is a single take: short, and with no cut to another scene."""
     variety = 1 - float(np.square(embeddings.vectors.mean(axis=0)).sum())
     return embeddings.duration_s <= LONGEST_S and variety <= MOST_VARIETY
 
@@ -71,6 +72,7 @@ class Evidence:
 
     @classmethod
     def join(cls, parts: Sequence["Evidence"]) -> "Evidence":
+        """Several takes' evidence as one batch."""
         steps = samples = 0
         shifted = []
         for part in parts:

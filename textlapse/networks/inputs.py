@@ -57,6 +57,7 @@ class Reading:
 
 
 def read(networks: Networks, pictures: Pictures, sentences: Sequence[Sentence]) -> Reading:
+    """Run VDAN over every sample, with the sentences as its document."""
     # Sentences of one length go together, so that none needs padding.
     vectors: dict[int, Floats] = {}
     for length in {len(sentence.tokens) for sentence in sentences}:

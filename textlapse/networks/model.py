@@ -24,6 +24,7 @@ class Model:
 
     @classmethod
     def of(cls, weights: Weights) -> "Model":
+        """The model that a file of weights holds."""
         saved = weights.settings
         design, agent_design = designs(saved)
         model = cls(
@@ -62,6 +63,7 @@ class Model:
         return graphs
 
     def weights(self) -> Weights:
+        """As `of` reads it."""
         settings = {
             "vdan": asdict(self.vdan.design),
             "widths": self.vdan.widths,

@@ -21,12 +21,15 @@ def on_arrays(module: torch.nn.Module) -> Network:
 
 
 def arrays_of(model: torch.nn.Module, prefix: str = "") -> dict[str, NDArray[Any]]:
+    """A copy of the model's state, with `prefix` before each name."""
     return {prefix + name: tensor.cpu().numpy().copy() for name, tensor in model.state_dict().items()}
 
 
 def restore(model: torch.nn.Module, arrays: Mapping[str, NDArray[Any]], prefix: str = "") -> None:
+    """Load what `arrays_of` gave."""
     model.load_state_dict({name: torch.tensor(array) for name, array in with_prefix(prefix, arrays).items()})
 
 
 def with_prefix(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    """The arrays whose names start with `prefix`, named without it."""
     return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}

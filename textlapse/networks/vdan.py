@@ -79,6 +79,7 @@ class Standardise(nn.Module):
         self.mean, self.deviation = nn.Buffer(torch.zeros(width)), nn.Buffer(torch.ones(()))
 
     def adapt(self, rows: Floats) -> None:
+        """Take the mean, and one deviation for all columns, from training rows."""
         self.mean.copy_(torch.from_numpy(rows.mean(axis=0)))
         self.deviation.fill_(max(float(np.sqrt(rows.var(axis=0).mean())), 1e-6))
 

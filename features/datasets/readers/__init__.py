@@ -31,6 +31,7 @@ def dataset_folders(root: Path) -> list[Path]:
 
 
 def read_dataset(folder: Path) -> Dataset:
+    """Read a folder in whichever of the `LAYOUTS` it has, or else as one's own videos."""
     data = Dataset(folder)
     read = next((read for pattern, read in LAYOUTS.items() if data.find(pattern)), own.own)
     data.layout = read.__name__

@@ -8,6 +8,7 @@ from textlapse.storage.text_files import read_text
 
 
 def msrvtt(data: Dataset) -> None:
+    """Captioned clips, and any programmes joined from them."""
     for path in data.find("*videodatainfo.json"):
         info = read_json(path)
         for entry in info["videos"]:
@@ -28,6 +29,7 @@ def msrvtt(data: Dataset) -> None:
 
 
 def vatex(data: Dataset) -> None:
+    """Clips with their English captions."""
     for path in data.find("vatex_*.json"):
         for entry in read_json(path):
             # One of the two test files lists its clips without their captions.
@@ -38,6 +40,7 @@ def vatex(data: Dataset) -> None:
 
 
 def coco(data: Dataset) -> None:
+    """Captioned photographs, in the split that each file is named after."""
     for path in data.find("captions_*.json"):
         info = read_json(path)
         videos = {}
@@ -49,6 +52,7 @@ def coco(data: Dataset) -> None:
 
 
 def flickr8k(data: Dataset) -> None:
+    """Captioned photographs, with lists of the splits."""
     splits = {
         name: split
         for split in ("train", "dev", "test")

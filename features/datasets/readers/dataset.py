@@ -42,6 +42,7 @@ class Dataset:
         return [path for path in self.files if path.match(pattern)]
 
     def key(self, video_id: str) -> str:
+        """The video's name in the corpus."""
         return _storable(f"{self.name}/{video_id}")
 
     def media(self, video_id: str) -> Path | None:
@@ -71,6 +72,7 @@ class Dataset:
         return self.key(video_id)
 
     def add(self, table: str, **row: Any) -> None:
+        """Add a row to one of the tables."""
         self.rows[table].append(row)
 
     @cached_property
@@ -100,4 +102,5 @@ def walk(folder: Path) -> Iterator[Path]:
 
 
 def read_json(path: Path) -> Any:
+    """A JSON file, in any encoding that `read_text` knows."""
     return json.loads(read_text(path))

@@ -18,6 +18,7 @@ _UNSAVED = re.compile(r"labels\.(?:xlsx?|ods|numbers|csv\.\w+)")
 
 
 def labels_in(folder: Path) -> Path | None:
+    """The folder's labels.csv. Labels that were saved in another format are refused."""
     files = {path.name.lower(): path for path in sorted(folder.iterdir())}
     if "labels.csv" not in files and (name := next(filter(_UNSAVED.fullmatch, files), None)):
         raise InputError(f"{files[name]} is not read. Save it as CSV, under the name labels.csv.")
@@ -25,6 +26,7 @@ def labels_in(folder: Path) -> Path | None:
 
 
 def own(data: Dataset) -> None:
+    """Every video in the folder, and the spans of its labels."""
     videos = {
         path.relative_to(data.folder).as_posix(): path
         for path in data.files

@@ -10,10 +10,12 @@ from textlapse.storage.text_files import read_text
 
 
 def youcook2(data: Dataset) -> None:
+    """Cooking videos, with a sentence for each step."""
     _database(data, "youcookii_annotations_trainval.json", "annotations", "sentence", "recipe_type")
 
 
 def coin(data: Dataset) -> None:
+    """Instructional videos, with a label for each step."""
     _database(data, "COIN.json", "annotation", "label", "class")
 
 

@@ -38,6 +38,7 @@ class FfNet(nn.Sequential):
         self.updates = nn.Buffer(torch.zeros(()))
 
     def values(self, vectors: Floats) -> torch.Tensor:
+        """By vector and jump, the Q-value."""
         return torch.as_tensor(self(self.updates.new_tensor(vectors)))
 
     @torch.no_grad()

@@ -60,6 +60,7 @@ class _Programme:
 
 
 def train(name: str, settings: AgentSettings, store: Store, session: Session) -> Outcome:
+    """Train the run of this name, and save its weights."""
     session = replace(session, checkpoint=checkpoint(store, "agent", name, settings, session.seed))
     videos = training_videos(store, session.seed)
     if name == FFNET:

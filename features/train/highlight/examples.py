@@ -21,11 +21,13 @@ class Example:
 
 
 def rated_videos(store: Store) -> pd.DataFrame:
+    """The rows of the usable videos that have ratings."""
     videos = store.videos().query("medium != 'photo'").fillna({"category": ""})
     return videos[videos.video.isin(store.table("spans").dropna(subset="rating").video)]
 
 
 def load(store: Store, video: str, device: str) -> Example:
+    """A video's streams, with its raters' mean rating."""
     listed = store.rows("videos", video).fillna({"category": ""}).iloc[0]
     if listed.medium == "table":
         given = store.rows("given_streams", video)
@@ -43,6 +45,7 @@ def load(store: Store, video: str, device: str) -> Example:
 
 
 def activity(store: Store, video: str) -> Activity:
+    """The video's stored activity features."""
     return Activity(store.features(video, "activity").columns)
 
 

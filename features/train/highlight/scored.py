@@ -23,6 +23,7 @@ class Scored:
 
 
 def scored_videos(store: Store) -> Iterator[Scored]:
+    """Each test video, with its scores."""
     listed = rated_videos(store).set_index("video").to_dict("index")
     for video, rows in pd.read_parquet(store.folder("highlights") / "scores.parquet").groupby("video"):
         methods = list(rows.groupby("method", sort=False))

@@ -61,6 +61,7 @@ class TrialResult:
 
 
 def run_trial(trial: Trial, store: Store, settings: Highlights, device: str, seed: int) -> TrialResult:
+    """Train one family on one fold, and score the fold's test videos."""
     training = _instructive(trial.fold, store, device)
     if not _all_segmented(training):
         return TrialResult(pd.DataFrame(columns=SCORE_COLUMNS), {}, {})

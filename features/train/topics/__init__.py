@@ -9,10 +9,12 @@ from textlapse.score.topics.clusters import Topics
 
 
 def topics_file(store: Store) -> Path:
+    """Where the clusters lie."""
     return store.folder("topics") / "topics.safetensors"
 
 
 def posts_file(store: Store) -> Path:
+    """Where the virtual users' posts lie."""
     return store.folder("topics") / "posts.parquet"
 
 
@@ -22,4 +24,5 @@ def posts_table(store: Store) -> pd.DataFrame:
 
 
 def stored_topics(store: Store) -> Topics:
+    """The clusters that the stage fitted."""
     return Topics.load(topics_file(store))

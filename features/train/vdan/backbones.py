@@ -36,9 +36,11 @@ class Shard:
         return f"{self.backbone}-{digest_of_json(self.texts)[:16]}"
 
     def file(self, store: Store) -> Path:
+        """Where its vectors lie."""
         return texts_folder(store) / f"{self.name}.parquet"
 
     def write(self, store: Store, device: str) -> None:
+        """Embed the texts, and store their vectors."""
         if self.backbone == STEPS:
             vectors = np.stack([vdan.as_one(step) for step in clip.embed_steps(self.texts, device)])
         else:
@@ -52,6 +54,7 @@ def texts_folder(store: Store) -> Path:
 
 
 def shards(designs: Iterable[VdanDesign], sentences: Sequence[str]) -> Iterator[Shard]:
+    """All that these designs need embedded of the sentences."""
     wanted = {STEPS: set(sentences)}
     for design in designs:
         wanted.setdefault(design.text, set()).update(*(vdan.tokens_of(design, text) for text in sentences))

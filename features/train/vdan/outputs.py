@@ -33,6 +33,7 @@ class Outcome:
     facts: dict[str, Any] = field(default_factory=dict)
 
     def metrics(self) -> dict[str, Any]:
+        """The facts, with each part's epochs and least validation loss."""
         ends = {
             part: {"epochs": len(curve), "validation_loss": round(min(loss for _, loss in curve), 4)}
             for part, curve in self.curves.items()
@@ -41,6 +42,7 @@ class Outcome:
 
 
 def weights_file(store: Store, stage: str, run: str) -> Path:
+    """Where a run's weights lie."""
     return store.folder(stage) / f"{run}.safetensors"
 
 
@@ -55,21 +57,25 @@ def checkpoint(store: Store, stage: str, name: str, settings: Settings, seed: in
 
 
 def trained(store: Store, stage: str, run: str) -> bool:
+    """Whether the run has weights. One that params.yaml does not list is refused."""
     if run not in (runs := store.metrics(stage)):
         raise InputError(f"params.yaml: {stage}.runs has no {run!r}. Choose from {', '.join(runs)}.")
     return bool(runs[run])
 
 
 def stored_model(store: Store, stage: str, run: str) -> Model:
+    """The model of a trained run."""
     path = weights_file(store, stage, run)
     return _model(path, path.stat().st_ctime_ns, store.metrics(stage)[run]["scorer"])
 
 
 def save_baseline(store: Store, stage: str, run: str, network: nn.Module) -> None:
+    """Save a network that only the evaluation uses."""
     weights.save(weights_file(store, stage, run), weights.Weights(run, FORMAT_VERSION, arrays_of(network)))
 
 
 def stored_baseline(store: Store, stage: str, run: str, blank: Network) -> Network:
+    """`blank`, with the weights that `save_baseline` saved."""
     restore(blank, weights.load(weights_file(store, stage, run), run, FORMAT_VERSION).tensors)
     return blank.eval()
 

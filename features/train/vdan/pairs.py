@@ -96,6 +96,7 @@ def _train(
 
 
 def batches(items: Sequence[Item], captions: int, random: np.random.Generator) -> list[Batch]:
+    """One epoch's batches, in random order."""
     groups = np.array_split(random.permutation(len(items)), -(-len(items) // BATCH))
     return [_batch([items[index] for index in group], captions, random) for group in groups]
 

@@ -56,6 +56,8 @@ class _Encoded:
 
 
 def train(name: str, settings: VdanSettings, store: Store, session: Session) -> Outcome:
+    """Train the run of this name, and save its weights."""
+
     def resuming(part: str) -> Session:
         return replace(
             session, checkpoint=checkpoint(store, "vdan", f"{name}-{part}", settings, session.seed)
