@@ -1,5 +1,5 @@
-# docs/research/pipeline.md explains each parameter. So that the sample is quick, those marked "whole" are cut down
-# here, and `make reproduce` sets them from WHOLE in the Makefile.
+# docs/research/pipeline.md explains each parameter. So that the sample is quick, those marked "whole" are
+# cut down here, and `make reproduce` sets them from WHOLE in the Makefile.
 seed: 0
 device: auto
 
