@@ -6,7 +6,7 @@ ROOT is the folder of params.yaml, after a run of the pipeline on data that incl
 narrates the `similar` test programmes and Whisper hears it. Each clip's narration is made and heard once.
 With --train the programmes are look-alike `train` clips, and the narration is taken as written. With
 --one-view the picture is a looped Charades video, and with --other-views it is 20 other clips: neither shows
-the text. Each further argument is a variant of the weights in score/locate/speech.py, and gets a table
+the text. Each further argument is a variant of the settings in score/locate/speech.py, and gets a table
 of its own.
 """
 
@@ -153,7 +153,7 @@ def results(
     store: Store,
     programme: Programme,
     conditions: dict[str, Callable[[str], list[Cue]]],
-    variants: list[speech.Weights],
+    variants: list[speech.SpeechSettings],
     view: list[str],
     take_count: int,
 ) -> list[list[Following]]:
@@ -166,9 +166,9 @@ def results(
     edges_s = np.cumsum([0.0, *(part.duration_s for part in parts)])
     vectors, neutral = clip.embed_steps(programme.steps), clip.neutral_vectors()
 
-    def following(spoken: speech.Spoken | None, weights: speech.Weights) -> Following:
+    def following(spoken: speech.Spoken | None, settings: speech.SpeechSettings) -> Following:
         relevance = clip.match_vectors(
-            whole, programme.steps, vectors, neutral, spoken=spoken, weights=weights
+            whole, programme.steps, vectors, neutral, spoken=spoken, speech_settings=settings
         )
         target = Target.resolve(whole.duration_s, speed=SPEED, max_speed=MAX_SPEED)
         spans = [(edges_s[place], edges_s[place + 1]) for place in programme.described]
@@ -183,7 +183,7 @@ def results(
         return Following(*np.mean([astuple(row) for row in rows], axis=0))
 
     takes = [[None], *([compared(words_of) for _ in range(take_count)] for words_of in conditions.values())]
-    return [[mean([following(take, weights) for take in each]) for each in takes] for weights in variants]
+    return [[mean([following(take, settings) for take in each]) for each in takes] for settings in variants]
 
 
 def print_table(names: list[str], rows: list[list[Following]], random: np.random.Generator) -> None:
@@ -213,7 +213,9 @@ def main() -> None:
     programmes = training_programmes(store, train, random) if options.train else testing_programmes(store)
     conditions = narrations(store, programmes, train, random, synthesise=not options.train)
     changes = [dict(part.split("=") for part in variant.split(",")) for variant in options.variants]
-    variants = [speech.Weights(**{name: float(v) for name, v in change.items()}) for change in [{}, *changes]]
+    variants = [
+        speech.SpeechSettings(**{name: float(v) for name, v in change.items()}) for change in [{}, *changes]
+    ]
     split = "train" if options.train else "test"
     views = store.videos().query(f"split == '{split}' and layout == 'charades_sta'").video.tolist()
     takes = 1 if options.train else TAKES
@@ -228,7 +230,7 @@ def main() -> None:
         for number, programme in enumerate(programmes)
     ]
     for number, name in enumerate(["defaults", *options.variants]):
-        print(f"\nWeights: {name}\n")
+        print(f"\nSettings: {name}\n")
         print_table(["The picture alone", *conditions], [row[number] for row in rows], random)
 
 

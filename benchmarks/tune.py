@@ -22,7 +22,7 @@ from textlapse.core.spans import Span
 from textlapse.extract.embeddings import Embeddings
 from textlapse.pace import Target, fastforward
 from textlapse.score import clip
-from textlapse.score.locate.settings import DEFAULTS, Settings
+from textlapse.score.locate.settings import DEFAULTS, LocateSettings
 
 PROGRAMMES = 100
 
@@ -80,7 +80,7 @@ def cases(store: Store) -> dict[str, list[Case]]:
     return made
 
 
-def figures(group: list[Case], neutral: Floats, settings: Settings) -> str:
+def figures(group: list[Case], neutral: Floats, settings: LocateSettings) -> str:
     rows, named = [], []
     for case in group:
         relevance = clip.match_vectors(case.embeddings, case.steps, case.vectors, neutral, settings)

@@ -1,22 +1,51 @@
-"""What a scorer or a style may draw on."""
+"""A request to plan a recording, and the features that its scorer and style may draw on."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import numpy as np
 
 from textlapse import progress
+from textlapse.core.arrays import Floats
 from textlapse.core.transcript import Cue, Transcript
-from textlapse.extract.embeddings import Embeddings, duration_s, embed_recording
+from textlapse.extract.embeddings import Embeddings, duration_s, embed_recording, sample
 from textlapse.extract.speech.subtitles import find_subtitles
 from textlapse.extract.speech.whisper import transcribe
 from textlapse.video import Source
+from textlapse.video.recording import edges_s
 from textlapse.video.sound import AudioTracks
+
+if TYPE_CHECKING:
+    from textlapse.extract.activity import Activity
+    from textlapse.extract.motion import Motion
+    from textlapse.extract.regions import Regions
+    from textlapse.networks.graphs import Networks
+
+Feature = TypeVar("Feature")
+
+
+def feature(extract: Callable[[Any], Feature]) -> cached_property[Feature]:
+    """A property of a job that is read from `job.features`, and extracted only if it is not there."""
+
+    def get(job: Job) -> Feature:
+        if extract.__name__ not in job.features:
+            job.features[extract.__name__] = extract(job)
+        return cast("Feature", job.features[extract.__name__])
+
+    get.__doc__ = extract.__doc__
+    return cached_property(get)
 
 
 @dataclass(frozen=True)
 class Job:
+    """Scorers and styles read features only from here, so the evaluation can give them stored ones."""
+
     recording: tuple[Source, ...]
     steps: tuple[str, ...] = ()
     """The text's steps or, from posts, the person's chief interests."""
@@ -33,26 +62,75 @@ class Job:
     use_subtitles: bool = True
     fps: Fraction | None = None
     """The frame rate that the result will have, where it is not the default."""
+    features: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """Those given or extracted so far, by the name of their property. Copies made by `replace` share them."""
 
-    @cached_property
+    @feature
     def durations_s(self) -> list[float]:
+        """Of each video."""
         return progress.mapped("Reading", duration_s, self.recording)
 
-    @cached_property
+    @feature
     def duration_s(self) -> float:
+        """Of the whole recording."""
         return sum(self.durations_s)
 
-    @cached_property
+    @feature
     def embeddings(self) -> Embeddings:
+        """CLIP's vector for each sample."""
         return embed_recording(self.recording, self.device)
 
-    @cached_property
+    @feature
     def subtitles(self) -> tuple[Cue, ...]:
         """Those that came with the videos."""
         return find_subtitles(self.recording) if self.use_subtitles else ()
 
-    @cached_property
+    @feature
     def transcript(self) -> Transcript:
         """What was heard, if that was asked for and anything was, or else the subtitles."""
         heard = transcribe(self.recording, self.audio_track) if self.speech else Transcript()
         return heard if heard.lines else Transcript(self.subtitles)
+
+    @feature
+    def activity(self) -> Activity:
+        """How clear each sample is, and how it changes."""
+        from textlapse.extract.activity import Activity, analyse
+
+        return Activity.join([analyse(source, self.device) for source in self.recording])
+
+    @feature
+    def regions(self) -> tuple[Regions, Floats]:
+        """The named regions of each sample, and the visual attention that each region draws."""
+        from textlapse.extract.regions import Regions, describe_video
+        from textlapse.extract.regions.saliency import map_video
+
+        # Regions come first: their pass over the video leaves saliency and embeddings in the cache.
+        regions = Regions.join([describe_video(source, self.device) for source in self.recording])
+        return regions, regions.attention(np.concatenate([map_video(source) for source in self.recording]))
+
+    @feature
+    def motion(self) -> Motion:
+        """How the camera moves."""
+        from textlapse.extract.motion import Motion, measure_motion
+
+        return Motion.join([measure_motion(source) for source in self.recording], edges_s(self.recording))
+
+    def picture_vectors(self, backbone: str) -> Floats:
+        """The vector of each sample from a backbone other than CLIP."""
+        from textlapse.networks.picture_backbones import describe
+
+        return np.concatenate([describe(s.path, backbone, sample(s), self.device) for s in self.recording])
+
+    def text_vectors(self, backbone: str, texts: Sequence[str]) -> Floats:
+        """A text backbone's vector for each word or sentence."""
+        from textlapse.networks.text_backbones import embed
+
+        return embed(backbone, texts, self.device)
+
+    def networks(self, path: Path) -> Networks:
+        """The VDAN scorer and the agent in a file of weights, ready to run."""
+        from textlapse.networks.converted import converted
+        from textlapse.networks.designs import FORMAT_VERSION
+        from textlapse.storage import weights
+
+        return converted(weights.load(path, str(self.scorer), FORMAT_VERSION))

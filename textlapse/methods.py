@@ -1,14 +1,15 @@
 """The scorers and styles by name, and which of them a request gets.
 
 A scorer is a module with `score(job) -> Relevance`. A style is a module with
-`compose(job, relevance, target) -> tuple[Segment, ...]` and, where it differs from the usual, `TRAITS`.
-Either may also have `check(job)`, which refuses what it can before any long work. A module is imported only
-when chosen.
+`compose(job, relevance, target) -> tuple[Segment, ...]`. Where it differs from the usual, either declares
+`TRAITS`, and either may have `check(job)`, which refuses what it can before any long work. A module is
+imported only when chosen. The evaluation calls `score` and `pace` with these tables plus its baselines.
 """
 
 from __future__ import annotations
 
 import logging
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -19,6 +20,7 @@ from textlapse.score.traits import ScorerTraits
 
 if TYPE_CHECKING:
     from textlapse.core.plan import Plan
+    from textlapse.core.relevance import Relevance
     from textlapse.job import Job
     from textlapse.pace import Target
     from textlapse.pace.marks import Marks
@@ -49,11 +51,11 @@ def scorer_traits(name: str) -> ScorerTraits:
     return getattr(import_module(SCORERS[name]), "TRAITS", ScorerTraits())
 
 
-def style_traits(name: str) -> Traits:
+def style_traits(name: str, styles: Mapping[str, str] = STYLES) -> Traits:
     """What the style of this name declares."""
     from textlapse.pace.traits import Traits
 
-    return getattr(import_module(STYLES[name]), "TRAITS", Traits())
+    return getattr(import_module(styles[name]), "TRAITS", Traits())
 
 
 def default_scorer(style: str, has_text: bool) -> str | None:
@@ -99,24 +101,34 @@ def settle(job: Job) -> Job:
 
 def run(job: Job, target: Target, marks: Marks) -> Plan:
     """Score and pace a settled job."""
-    from textlapse.core.plan import Plan
+    return pace(job, score(job), target, marks)
+
+
+def score(job: Job, scorers: Mapping[str, str] = SCORERS) -> Relevance:
+    """What the job's scorer finds. With no scorer, every moment is as relevant as the next."""
     from textlapse.core.relevance import Relevance
+
+    return import_module(scorers[job.scorer]).score(job) if job.scorer else Relevance.even(job.duration_s)
+
+
+def pace(
+    job: Job, relevance: Relevance, target: Target, marks: Marks, styles: Mapping[str, str] = STYLES
+) -> Plan:
+    """The plan that the job's style makes of a relevance, with the user's marks laid over it."""
+    from textlapse.core.plan import Plan
     from textlapse.pace.marks.overlay import hushed, overlay
 
-    scorer = SCORERS.get(job.scorer or "")
-    relevance = import_module(scorer).score(job) if scorer else Relevance.even(job.duration_s)
     if job.avoid:
         from textlapse.score.avoid import avoided
 
         marks = marks.avoiding(avoided(job.embeddings, job.avoid, relevance, job.device))
-    traits = style_traits(job.style)
-    compose = partial(import_module(STYLES[job.style]).compose, job)
+    traits = style_traits(job.style, styles)
+    compose = partial(import_module(styles[job.style]).compose, job)
     words = job.transcript.unbroken if traits.cuts else ()
     segments = overlay(compose, traits, relevance, target, marks, words)
     # A plan may be shared, so neither the words of a dropped stretch nor what was found there stay in it.
     left = hushed(relevance, marks.drop) if marks.drop else relevance
-    lost = {visit.step for visit in relevance.visits} - {visit.step for visit in left.visits}
-    if lost and relevance.steps:
+    if lost := {visit.step for visit in relevance.step_visits} - {visit.step for visit in left.step_visits}:
         numbers = ", ".join(str(step + 1) for step in sorted(lost))
         log.warning("Steps found only in what --drop leaves out count as not found: %s.", numbers)
     plan = Plan.of(tuple(source.path for source in job.recording), segments, left)

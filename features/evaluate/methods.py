@@ -1,87 +1,68 @@
-"""The ways of following a text that the evaluation compares, by the names that params.yaml uses."""
+"""The product's scorers and styles, the papers' baselines beside them, and how params.yaml names a method.
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+A method is `SCORER+STYLE`, or a style alone if it needs no scorer. In place of a VDAN scorer stands the name
+of a run: of the agent stage for the agent style, and otherwise of the vdan stage. A baseline is a module like
+any scorer or style. It may also have `suits(job)`, which is false if the corpus had nothing to train it on.
+"""
 
-import numpy as np
+from dataclasses import replace
+from importlib import import_module
 
-from features.evaluate.footage import footage
-from features.store import Store
-from features.train.topics import stored_topics
-from textlapse.core.plan import Plan, Segment
+from features.evaluate.stored import StoredJob
+from features.train.topics import topics_file
+from textlapse import methods
+from textlapse.core.plan import Plan
 from textlapse.core.relevance import Relevance
 from textlapse.errors import InputError
-from textlapse.extract.embeddings import Embeddings
-from textlapse.pace import Target, fastforward
-from textlapse.score import clip, topics
+from textlapse.pace import Target
+from textlapse.pace.marks import Marks
+from textlapse.score import vdan
 
-
-@dataclass(frozen=True)
-class Recording:
-    """What a method may see: videos played one after another, and a text. Never the labels."""
-
-    store: Store
-    videos: tuple[str, ...]
-    steps: tuple[str, ...]
-    device: str = "auto"
-
-    @cached_property
-    def parts(self) -> list[Embeddings]:
-        return [self.store.embeddings(video) for video in self.videos]
-
-    @cached_property
-    def embeddings(self) -> Embeddings:
-        return Embeddings.join(self.parts)
-
-
-@dataclass(frozen=True)
-class Method:
-    score: Callable[[Recording], Relevance]
-    pace: Callable[[Recording, Relevance, Target], tuple[Segment, ...]]
-    suits: Callable[[Recording], bool] = lambda recording: True
-    """False where the corpus had nothing to train the method on, or the recording lacks what it needs."""
-
-    def plan(self, recording: Recording, relevance: Relevance, target: Target) -> Plan:
-        return Plan((), self.pace(recording, relevance, target))
-
-
-def no_score(recording: Recording) -> Relevance:
-    embeddings = recording.embeddings
-    return Relevance(embeddings.duration_s, embeddings.time_s, np.zeros(len(embeddings.time_s)))
-
-
-def clip_score(recording: Recording) -> Relevance:
-    return clip.match(recording.embeddings, recording.steps, recording.device)
-
-
-def topics_score(recording: Recording) -> Relevance:
-    seen = footage(recording.store, recording.videos, recording.device)
-    return topics.match_text(seen, recording.steps, stored_topics(recording.store))
-
-
-def even_pace(recording: Recording, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
-    return target.evenly(relevance.duration_s)
-
-
-def fastforward_pace(recording: Recording, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
-    return fastforward.pace(relevance, target)
-
-
-METHODS = {
-    "uniform": Method(no_score, even_pace),
-    "clip+fastforward": Method(clip_score, fastforward_pace),
-    "topics+fastforward": Method(topics_score, fastforward_pace),
+_BASELINES = "features.evaluate.baselines"
+SCORERS = methods.SCORERS | {name: f"{_BASELINES}.{name}" for name in ("faces", "position")}
+STYLES = methods.STYLES | {
+    **{name: f"{_BASELINES}.{name}" for name in ("uniform", "miff", "msh", "ffnet")},
+    **dict.fromkeys(("sas", "sasv2"), f"{_BASELINES}.sas"),
+    **dict.fromkeys(("UNI", "IMP", "INT"), f"{_BASELINES}.summaries"),
 }
 
 
-def method(name: str) -> Method:
-    if name in METHODS:
-        return METHODS[name]
-    # These need torch.
-    from features.evaluate.trained import BASELINES, trained_method
+def with_method(job: StoredJob, name: str) -> StoredJob | None:
+    """The job with a method's scorer, style and weights, unless it is untrained or cannot see the videos."""
+    scorer, _, style = name.rpartition("+")
+    if style not in STYLES or (style in methods.STYLES and not scorer):
+        raise InputError(
+            f"params.yaml: there is no method {name!r}. Write SCORER+STYLE, with a run or one of "
+            f"{', '.join(SCORERS)}, and one of {', '.join(STYLES)}."
+        )
+    weights = topics_file(job.store) if scorer == "topics" else None
+    job = replace(job, scorer=scorer or None, style=style, weights=weights)
+    modules = [STYLES[style], *([SCORERS.get(scorer, vdan.__name__)] if scorer else [])]
+    if not all(getattr(import_module(module), "suits", lambda job: True)(job) for module in modules):
+        return None
+    return _with_run(job, scorer) if style == "agent" or vdan.__name__ in modules else job
 
-    if found := trained_method(name):
-        return found
-    known = ", ".join([*METHODS, *BASELINES, "RUN+agent", "RUN+fastforward", "RUN+miff"])
-    raise InputError(f"params.yaml: there is no method {name!r}. Choose from {known}.")
+
+def score(job: StoredJob) -> Relevance:
+    """What the job's scorer finds. Copies of the job that differ only in style share it."""
+    known: dict[object, Relevance] = job.features.setdefault("relevances", {})
+    if (key := (job.scorer, job.weights, job.steps)) not in known:
+        known[key] = methods.score(job, SCORERS)
+    return known[key]
+
+
+def plan(job: StoredJob, target: Target, relevance: Relevance | None = None) -> Plan:
+    """What a user with no marks would get. A `relevance` that is given stands in for the scorer's."""
+    return methods.pace(job, relevance or score(job), target, Marks(job.duration_s, (), ()), STYLES)
+
+
+def _with_run(job: StoredJob, run: str) -> StoredJob | None:
+    from features.train.vdan.outputs import trained, weights_file
+
+    stage = "agent" if job.style == "agent" else "vdan"
+    if not trained(job.store, stage, run):
+        return None
+    weights = weights_file(job.store, stage, run)
+    job = replace(job, scorer=job.store.metrics(stage)[run]["scorer"], weights=weights)
+    can_see = job.networks(weights).design.picture == "clip" or all(map(job.has_pictures, job.videos))
+    return job if can_see else None

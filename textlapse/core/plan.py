@@ -75,7 +75,7 @@ class Plan:
     def of(cls, sources: tuple[Path, ...], segments: tuple[Segment, ...], relevance: Relevance) -> "Plan":
         """A style's segments, with what the scorer found. Visits of a step that touch are one span."""
         spans: list[list[tuple[float, float]]] = [[] for _ in relevance.steps]
-        for visit in relevance.visits if relevance.steps else ():
+        for visit in relevance.step_visits:
             own, start_s = spans[visit.step], round(visit.start_s, 3)
             if own and own[-1][1] >= start_s:
                 start_s = own.pop()[0]

@@ -9,20 +9,29 @@ from textlapse.core.arrays import Floats
 
 @dataclass(frozen=True)
 class Visit:
-    """A stretch of the recording in which one step is on screen."""
+    """A stretch of the recording in which one step, or one highlight, is on screen."""
 
-    step: int
-    """An index into the steps. A scorer with no text numbers its highlights here."""
+    group: int
+    """Visits of the same thing share this. It is the step's index if there are steps."""
     start_s: float
     end_s: float
     best_s: float
     """The moment that shows the step best."""
     confidence: float
     """From 0 to 1: how sure the scorer is that this stretch shows the step."""
+    primary: bool = False
+    """It holds the moment to which the alignment assigned the step. The step's other visits are extras."""
+
+    @property
+    def step(self) -> int:
+        """For one of `Relevance.step_visits`, the index of its step."""
+        return self.group
 
 
 @dataclass(frozen=True)
 class Relevance:
+    """A score over time, and the visits in which the steps or the highlights are on screen."""
+
     duration_s: float
     time_s: Floats
     """When the recording was sampled: rising, and not always evenly spaced."""
@@ -31,6 +40,11 @@ class Relevance:
     steps: tuple[str, ...] = ()
     visits: tuple[Visit, ...] = ()
     """In time order, without overlap. A step with no visit was not found."""
+
+    @property
+    def step_visits(self) -> tuple[Visit, ...]:
+        """The visits, unless they are highlights."""
+        return self.visits if self.steps else ()
 
     @classmethod
     def even(cls, duration_s: float) -> "Relevance":

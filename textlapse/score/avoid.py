@@ -16,7 +16,7 @@ from textlapse.score.locate.settings import DEFAULTS
 _log = logging.getLogger(__name__)
 
 # A false match hides footage, so it takes more evidence than a step does.
-_SETTINGS = replace(DEFAULTS, present_level=DEFAULTS.present_level + 0.01)
+_SETTINGS = replace(DEFAULTS, present_threshold=DEFAULTS.present_threshold + 0.01)
 
 
 def avoided(embeddings: Embeddings, phrases: Sequence[str], wanted: Relevance, device: str) -> list[Span]:
@@ -32,10 +32,10 @@ def avoided(embeddings: Embeddings, phrases: Sequence[str], wanted: Relevance, d
             _log.warning("Nothing in the video matches --avoid %r, so that has no effect.", phrase)
         for visit in visits:
             spared = []
-            for step in wanted.visits if wanted.steps else ():
+            for step in wanted.step_visits:
                 shared = max(visit.start_s, step.start_s), min(visit.end_s, step.end_s)
-                view = embeddings.vectors[slice(*np.searchsorted(embeddings.time_s, shared))].sum(axis=0)
-                if shared[0] < shared[1] and max(step_vectors[step.step] @ view) > max(vectors @ view):
+                frames = embeddings.vectors[slice(*np.searchsorted(embeddings.time_s, shared))].sum(axis=0)
+                if shared[0] < shared[1] and max(step_vectors[step.step] @ frames) > max(vectors @ frames):
                     spared.append(shared)
             spans += without([(visit.start_s, visit.end_s)], spared)
     return spans

@@ -1,6 +1,7 @@
-"""The default scorer: CLIP's likeness between each step and each sampled frame. It has no trained weights."""
+"""The default scorer: CLIP's similarity between each step and each sampled frame. Nothing is trained."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from importlib.resources import files
 
 import numpy as np
@@ -13,14 +14,15 @@ from textlapse.extract.embeddings import Embeddings
 from textlapse.job import Job
 from textlapse.score.locate import locate, speech
 from textlapse.score.locate.scenes import Scenes
-from textlapse.score.locate.settings import DEFAULTS, Settings
+from textlapse.score.locate.settings import DEFAULTS, LocateSettings
 from textlapse.text import sentences
 
 TEMPLATES = ("{}", "a video frame of {}")
-NEUTRAL_SHARPNESS = 60.0
+LOGIT_SCALE = 60.0
 
 
 def score(job: Job) -> Relevance:
+    """Where the job's steps are shown or spoken of."""
     # A text asks for each of its steps; a person wants as much as possible of whatever they like.
     if job.concepts:
         from textlapse.score import personal
@@ -32,6 +34,7 @@ def score(job: Job) -> Relevance:
 def match(
     embeddings: Embeddings, steps: Sequence[str], device: str = "auto", said: Sequence[Cue] = ()
 ) -> Relevance:
+    """Locate the steps by the picture and by what is `said`."""
     spoken = speech.compare(steps, said)
     return match_vectors(
         embeddings, steps, embed_steps(steps, device), neutral_vectors(device), spoken=spoken
@@ -40,6 +43,11 @@ def match(
 
 def embed_steps(steps: Sequence[str], device: str = "auto") -> list[Floats]:
     """For each step, a unit vector per sentence."""
+    return list(_embed_steps(tuple(steps), device))
+
+
+@lru_cache(64)
+def _embed_steps(steps: tuple[str, ...], device: str) -> list[Floats]:
     parts = [sentences(step) for step in steps]
     prompts = [template.format(sentence) for part in parts for sentence in part for template in TEMPLATES]
     vectors = load_clip(device).embed_texts(prompts)
@@ -59,28 +67,32 @@ def match_vectors(
     steps: Sequence[str],
     step_vectors: Sequence[Floats],
     neutral: Floats,
-    settings: Settings = DEFAULTS,
+    settings: LocateSettings = DEFAULTS,
     correction: Floats | float = 0.0,
     spoken: speech.Spoken | None = None,
-    weights: speech.Weights = speech.WEIGHTS,
+    speech_settings: speech.SpeechSettings = speech.DEFAULTS,
 ) -> Relevance:
-    """A trained scorer adds its `correction[step, sample]` to the cosines."""
+    """Locate steps by their vectors. A trained scorer adds `correction[step, sample]` to the cosines."""
     frames = embeddings.vectors
     scenes = Scenes(embeddings, len(steps), settings)
     to_neutral = neutral @ frames.T
-    offset = settings.neutral_weight * _soft_maximum(to_neutral)
+    offset = settings.neutral_weight * _log_mean_exp(to_neutral)
     # A step of several sentences is on screen when any of them is.
-    similarity = np.stack([_soft_maximum(vectors @ frames.T) for vectors in step_vectors]) - offset
+    similarity = np.stack([_log_mean_exp(vectors @ frames.T) for vectors in step_vectors]) - offset
     similarity += correction
     # The more varied a recording, the better any sentence matches some part of it by chance.
     chance = np.median(scenes.pool(to_neutral - offset).max(axis=1))
     generic = np.array([np.mean(vectors @ neutral.mean(axis=0)) for vectors in step_vectors])
-    level = settings.present_level + settings.chance_weight * chance - settings.generic_weight * generic
-    lift = (
-        speech.lift(spoken, scenes, scenes.pool(similarity).max(axis=1) - level, weights) if spoken else 0.0
+    threshold = (
+        settings.present_threshold + settings.chance_weight * chance - settings.generic_weight * generic
     )
-    return locate(tuple(steps), similarity, level, scenes, settings, lift)
+    bonus = (
+        speech.bonus(spoken, scenes, scenes.pool(similarity).max(axis=1) - threshold, speech_settings)
+        if spoken
+        else 0.0
+    )
+    return locate(tuple(steps), similarity, threshold, scenes, settings, bonus)
 
 
-def _soft_maximum(cosines: Floats) -> Floats:
-    return np.asarray(np.log(np.exp(NEUTRAL_SHARPNESS * cosines).mean(axis=0)) / NEUTRAL_SHARPNESS)
+def _log_mean_exp(cosines: Floats) -> Floats:
+    return np.asarray(np.log(np.exp(LOGIT_SCALE * cosines).mean(axis=0)) / LOGIT_SCALE)

@@ -1,1 +1,1 @@
-"""The papers' baselines that need no training."""
+"""The papers' baselines, as scorers and styles of the same shape as the product's."""

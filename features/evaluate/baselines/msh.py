@@ -5,8 +5,11 @@ import math
 import numpy as np
 
 from textlapse.core.plan import Segment
+from textlapse.core.relevance import Relevance
 from textlapse.extract.motion import Motion
-from textlapse.pace import miff
+from textlapse.job import Job
+from textlapse.pace import Target, miff
+from textlapse.video.output import output_fps
 
 LONGEST_HOP = 32
 END_FRAMES = 4
@@ -15,7 +18,13 @@ ACCELERATION_WEIGHT = 80
 SQUARE_CAP = 200
 
 
-def compose(
+def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+    """Choose frames by the camera's motion alone."""
+    fps, speed = float(job.fps or output_fps(job.recording)), job.duration_s / target.length_s
+    return pace(job.motion, job.duration_s, speed, fps=fps, size=job.recording[0].size)
+
+
+def pace(
     motion: Motion, duration_s: float, speed: float, *, fps: float, size: tuple[int, int]
 ) -> tuple[Segment, ...]:
     """The length is not exact. `size` is the source's, since the method weighs movement in pixels.

@@ -9,9 +9,12 @@ from itertools import pairwise
 import numpy as np
 
 from textlapse.core.arrays import Floats
+from textlapse.core.plan import Segment
 from textlapse.core.relevance import Relevance
 from textlapse.extract.embeddings import Embeddings
+from textlapse.job import Job
 from textlapse.pace import miff
+from textlapse.pace.agent.fitting import fit_path
 from textlapse.pace.target import Target
 
 FPS = 30
@@ -20,6 +23,12 @@ _SHORTEST_DULL_RUN = 150
 _COMPONENTS = 32
 _POSITION_BINS = 100
 _RIDGES = 10.0 ** -np.arange(1, 11)
+
+
+def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+    """The frames that the job's version keeps, fitted to the exact length."""
+    kept_s = sample(job.embeddings, relevance, target, version=2 if job.style == "sasv2" else 1)
+    return fit_path(kept_s, job.duration_s, target)
 
 
 def sample(embeddings: Embeddings, relevance: Relevance, target: Target, *, version: int) -> Floats:

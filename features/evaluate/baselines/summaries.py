@@ -6,13 +6,25 @@ import numpy as np
 
 from textlapse.core.arrays import Floats
 from textlapse.core.plan import Segment
+from textlapse.core.relevance import Relevance
 from textlapse.extract.activity import Activity
 from textlapse.extract.embeddings import Embeddings
+from textlapse.job import Job
+from textlapse.pace import Target
 from textlapse.pace.skim import PIECE_S, piece_edges_s
 from textlapse.pace.skim.knapsack import knapsack
 from textlapse.score.highlight.clips import SEGMENT_S, percentiles
 
 _UNIT_S = 0.1
+
+
+def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+    """The summary that the job's style names: UNI, IMP or INT."""
+    if job.style == "IMP":
+        return by_importance(job.embeddings, relevance.score, target.length_s)
+    if job.style == "INT":
+        return by_interest(job.embeddings, job.activity, target.length_s)
+    return uniform(job.duration_s, target.length_s)
 
 
 def uniform(duration_s: float, length_s: float) -> tuple[Segment, ...]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textlapse.core.arrays import Floats
 from textlapse.core.plan import Plan
 from textlapse.core.spans import Span, total_s, union
 
@@ -31,6 +32,7 @@ class Following:
 
 
 def measure(plan: Plan, spans: Sequence[Span], duration_s: float, max_speed: float = math.inf) -> Following:
+    """Every figure of one plan, against the labelled `spans`."""
     clipped = ((max(start, 0.0), min(end, duration_s)) for start, end in spans)
     spans = [(start, end) for start, end in clipped if end > start]
     labelled = union(spans)
@@ -55,7 +57,12 @@ def measure(plan: Plan, spans: Sequence[Span], duration_s: float, max_speed: flo
 
 def gap_closed(rows: Sequence[Following]) -> float:
     """How far the mean on-topic share has come from uniform (0) toward the ceiling (1)."""
-    return sum(row.on_topic - row.uniform for row in rows) / sum(row.ceiling - row.uniform for row in rows)
+    return float(share_of_gap(*np.mean([(row.on_topic, row.uniform, row.ceiling) for row in rows], axis=0)))
+
+
+def share_of_gap(value: Floats, floor: Floats, ceiling: Floats) -> Floats:
+    """Gap closed, of any mean: 0 at its floor and 1 at its ceiling."""
+    return (value - floor) / (ceiling - floor)
 
 
 def overall_performance(f1: float, output_speed: float, target_speed: float) -> float:

@@ -6,18 +6,9 @@ import numpy as np
 from scipy.stats import kendalltau
 from sklearn.metrics import average_precision_score, ndcg_score
 
+from features.train.highlight.ratings import is_highlight
 from textlapse.core.arrays import Floats
 from textlapse.core.plan import Plan
-
-HIGHLIGHT_SHARE = 0.15
-"""With graded ratings, this share of a video's segments are its highlights."""
-
-
-def is_highlight(rating: Floats) -> np.ndarray:
-    """Ratings of two values are labels already."""
-    graded = len(np.unique(rating)) > 2
-    least = np.quantile(rating, 1 - HIGHLIGHT_SHARE) if graded else rating.max()
-    return np.asarray((rating >= least) & (rating > rating.min()))
 
 
 def average_precision(score: Floats, rating: Floats) -> float:

@@ -6,8 +6,10 @@ from typing import Any, Protocol
 
 from features import plugins
 from features.evaluate.statistics import Measure
+from features.evaluate.stored import StoredJob
 from features.settings import Settings
 from features.store import Store
+from textlapse.video import Source, probe
 
 Row = dict[str, str | float]
 """`benchmark`, `method`, `video`, and any numbers."""
@@ -18,6 +20,14 @@ class Run:
     store: Store
     device: str
     seed: int
+
+    def job(self, videos: Sequence[str], **request: Any) -> StoredJob:
+        """A job over stored videos that play one after another. `request` sets its other fields."""
+        return StoredJob(store=self.store, videos=tuple(videos), device=self.device, **request)
+
+    def sources(self, videos: Sequence[str]) -> tuple[Source, ...]:
+        """The videos' files, for a job's `recording`."""
+        return tuple(probe(self.store.file(video).path) for video in videos)
 
 
 class Suite(Protocol):
@@ -42,5 +52,6 @@ class Suite(Protocol):
 
 
 def suite(name: str) -> Suite:
+    """The module that params.yaml names."""
     module: Suite = plugins.load(__name__, name)
     return module

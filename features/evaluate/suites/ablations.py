@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from features.evaluate import methods
 from features.evaluate.measures.following import measure as measure_plan
-from features.evaluate.methods import method
 from features.evaluate.suites import Row, Run, following
 from features.evaluate.suites.following import Speed
 from features.settings import Settings
@@ -47,19 +47,16 @@ def cases(run: Run, options: Options) -> Iterator[Case]:
 
 
 def measure(case: Case, run: Run, options: Options) -> list[Row]:
-    recording = case.own.recording(run)
-    misled = replace(case.own, sentences=case.other_text).recording(run)
-    duration_s, spans = recording.embeddings.duration_s, case.own.labelled(recording)
+    given = case.own.job(run)
+    misled = replace(given, steps=replace(case.own, sentences=case.other_text).job(run).steps)
+    duration_s, spans = given.duration_s, case.own.labelled(given)
     target = Target.resolve(duration_s, speed=case.own.speed, max_speed=options.max_speed)
     rows: list[Row] = []
     for whole, lesser in options.comparisons.items():
-        for label in [BASELINE, *lesser] if method(whole).suits(recording) else []:
-            way = method(whole if label in (BASELINE, MISMATCHED) else label)
-            seen = misled if label == MISMATCHED else recording
-            if way.suits(seen):
-                result = measure_plan(
-                    way.plan(seen, way.score(seen), target), spans, duration_s, target.max_speed
-                )
+        for label in [BASELINE, *lesser] if methods.with_method(given, whole) else []:
+            name = whole if label in (BASELINE, MISMATCHED) else label
+            if job := methods.with_method(misled if label == MISMATCHED else given, name):
+                result = measure_plan(methods.plan(job, target), spans, duration_s, target.max_speed)
                 names = {"benchmark": f"{case.own.benchmark}, {whole}", "method": label, "video": case.name}
                 rows.append({**vars(result), **names})
     return rows

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from features.evaluate import methods
 from features.evaluate.measures import following
-from features.evaluate.methods import Recording, method
 from features.evaluate.statistics import Means, Measure
+from features.evaluate.stored import StoredJob
 from features.evaluate.suites import Row, Run
 from features.settings import Settings
 from textlapse.core.arrays import Floats
@@ -49,17 +50,17 @@ _HELD_OUT = {"youcook2": ["val"]}
 Speed = Annotated[float, Field(ge=1)]
 
 
-def _gap_closed(means: Means) -> Floats:
-    return (means["on_topic"] - means["uniform"]) / (means["ceiling"] - means["uniform"])
-
-
 def _overall_performance(means: Means) -> Floats:
     each = np.vectorize(following.overall_performance)
     return np.asarray(each(means["f1"], means["output_speed"], means["target_speed"]))
 
 
 MEASURES = [
-    Measure("gap_closed", "Gap closed %", _gap_closed),
+    Measure(
+        "gap_closed",
+        "Gap closed %",
+        lambda m: following.share_of_gap(m["on_topic"], m["uniform"], m["ceiling"]),
+    ),
     Measure("on_topic", "On-topic %"),
     Measure("steps_slowed", "Steps slowed %", lambda means: means["slowed"] / means["spans"]),
     Measure("steps_watchable", "Steps watchable %", lambda means: means["watchable"] / means["spans"]),
@@ -86,16 +87,17 @@ class Case:
     videos: tuple[str, ...]
     sentences: tuple[str, ...]
     spans: tuple[Span, ...] = ()
-    clips: tuple[int, ...] = ()
+    described: tuple[int, ...] = ()
     """For a programme, in place of spans: the video that each sentence describes, or -1."""
 
-    def recording(self, run: Run) -> Recording:
-        # The text takes the road that a user's would.
-        return Recording(run.store, self.videos, parse_steps("\n".join(self.sentences)), run.device)
+    def job(self, run: Run) -> StoredJob:
+        """What a method is given. The text takes the road that a user's would."""
+        return run.job(self.videos, steps=parse_steps("\n".join(self.sentences)))
 
-    def labelled(self, recording: Recording) -> Sequence[Span]:
-        edges_s = np.cumsum([0.0, *(part.duration_s for part in recording.parts)])
-        return self.spans or [(edges_s[clip], edges_s[clip + 1]) for clip in self.clips if clip >= 0]
+    def labelled(self, job: StoredJob) -> Sequence[Span]:
+        """The spans that the text describes."""
+        edges_s = np.cumsum([0.0, *job.durations_s])
+        return self.spans or [(edges_s[n], edges_s[n + 1]) for n in self.described if n >= 0]
 
 
 def cases(run: Run, options: Options) -> Iterator[Case]:
@@ -103,14 +105,15 @@ def cases(run: Run, options: Options) -> Iterator[Case]:
 
 
 def labelled_cases(run: Run, speeds: Mapping[str, float]) -> Iterator[Case]:
+    """The held-out programmes and labelled videos of the layouts that have a speed."""
     videos = run.store.videos()
     if "programmes" in speeds:
         usable = set(videos.video)
         for row in run.store.table("programmes").to_dict("records"):
             if usable.issuperset(row["videos"]):
                 joined = tuple(row["videos"]), tuple(row["sentences"])
-                clips = tuple(row["clips"].tolist())
-                yield Case(row["programme"], row["kind"], speeds["programmes"], *joined, clips=clips)
+                described = tuple(row["clips"].tolist())
+                yield Case(row["programme"], row["kind"], speeds["programmes"], *joined, described=described)
     for row in videos[videos.layout.isin(list(speeds))].to_dict("records"):
         if row["split"] in _HELD_OUT.get(row["layout"], ["test", "all"]):
             spans = run.store.rows("spans", row["video"]).sort_values(["start_s", "end_s"], kind="stable")
@@ -132,25 +135,17 @@ def _labelled(video: str, dataset: str, speed: float, spans: pd.DataFrame) -> It
 
 
 def measure(case: Case, run: Run, options: Options) -> list[Row]:
-    recording = case.recording(run)
-    duration_s, spans = recording.embeddings.duration_s, case.labelled(recording)
+    given = case.job(run)
+    duration_s, spans = given.duration_s, case.labelled(given)
     target = Target.resolve(duration_s, speed=case.speed, max_speed=options.max_speed)
     watching = Target.resolve(duration_s, speed=_WATCHING_SPEED)
 
     rows: dict[str, dict[str, float]] = {}
-    relevances = {}
     for name in dict.fromkeys([BASELINE, *options.methods]):
-        way = method(name)
-        if not way.suits(recording):
-            continue
-        if way.score not in relevances:
-            relevances[way.score] = way.score(recording)
-        relevance = relevances[way.score]
-        result = following.measure(
-            way.plan(recording, relevance, target), spans, duration_s, target.max_speed
-        )
-        watched = following.measure(way.plan(recording, relevance, watching), spans, duration_s)
-        rows[name] = vars(result) | {"watchable": watched.watchable} | _named(case, relevance)
+        if job := methods.with_method(given, name):
+            result = following.measure(methods.plan(job, target), spans, duration_s, target.max_speed)
+            watched = following.measure(methods.plan(job, watching), spans, duration_s)
+            rows[name] = vars(result) | {"watchable": watched.watchable} | _named(case, methods.score(job))
     rows["ceiling"] = ceiling_row(rows[BASELINE])
     shared: Row = {"benchmark": case.benchmark, "video": case.name, "target_speed": case.speed}
     return [{**shared, "method": name, **row} for name, row in rows.items()]
@@ -165,7 +160,7 @@ def ceiling_row(uniform: dict[str, float]) -> dict[str, float]:
 
 def _named(case: Case, relevance: Relevance) -> dict[str, float]:
     """The shares of the absent and of the present sentences that the method says it did not find."""
-    absent = np.array(case.clips) < 0
+    absent = np.array(case.described) < 0
     named = np.ones(len(absent), bool)
     if absent.any() and len(relevance.steps) == len(absent):
         named[[visit.step for visit in relevance.visits]] = False

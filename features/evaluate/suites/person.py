@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from fractions import Fraction
 
 import numpy as np
 from pydantic import NonNegativeInt, PositiveInt
 
+from features.evaluate import methods
 from features.evaluate.measures import following
 from features.evaluate.measures.shaking import shaking_at
-from features.evaluate.personal import METHODS, Viewing
 from features.evaluate.statistics import Measure
 from features.evaluate.suites import Row, Run
 from features.evaluate.suites.following import Speed, ceiling_row
@@ -17,7 +18,6 @@ from features.settings import Settings
 from features.store import Store
 from features.train.topics import posts_table
 from textlapse.core.plan import Plan
-from textlapse.errors import InputError
 from textlapse.pace import Target
 from textlapse.text.interests import find_interests
 from textlapse.video import Source
@@ -76,10 +76,6 @@ class Case:
 
 
 def cases(run: Run, options: Options) -> Iterator[Case]:
-    if unknown := set(options.methods) - set(METHODS):
-        raise InputError(
-            f"params.yaml: there is no method {min(unknown)!r}. Choose from {', '.join(METHODS)}."
-        )
     videos = run.store.videos()
     clips = videos.query("layout == 'msrvtt' and split == 'test'")
     users = posts_table(run.store).drop_duplicates("interest")
@@ -113,16 +109,25 @@ def _posts(store: Store, interest: str, options: Options, random: np.random.Gene
 
 def measure(case: Case, run: Run, options: Options) -> list[Row]:
     # The posts take the road that a user's would.
-    viewing = Viewing(run.store, case.videos, find_interests(case.posts), run.device)
-    edges_s = np.cumsum([0.0, *(run.store.embeddings(video).duration_s for video in case.videos)])
+    interests = find_interests(case.posts)
+    given = run.job(
+        case.videos,
+        recording=run.sources(case.videos),
+        steps=interests.chief,
+        concepts=interests.weights,
+        fps=Fraction(following.FRAMES_PER_S),
+    )
+    edges_s = np.cumsum([0.0, *given.durations_s])
     spans = [(edges_s[n], edges_s[n + 1]) for n, video in enumerate(case.videos) if video in case.liked]
     target = Target.resolve(edges_s[-1], speed=options.speed, max_speed=options.max_speed)
 
     rows: dict[str, dict[str, float]] = {}
     for name in dict.fromkeys([BASELINE, *options.methods]):
-        plan = Plan((), METHODS[name](viewing, target))
+        if not (job := methods.with_method(given, name)):
+            continue
+        plan = methods.plan(job, target)
         result = following.measure(plan, spans, edges_s[-1], target.max_speed)
-        figures = vars(result) if spans else {"shaking": _shaking(viewing.sources[0], plan)}
+        figures = vars(result) if spans else {"shaking": _shaking(job.recording[0], plan)}
         rows[name] = {"shaking": np.nan, "output_speed": result.output_speed} | figures
     if spans:
         rows["ceiling"] = ceiling_row(rows[BASELINE])

@@ -6,12 +6,12 @@ from itertools import groupby
 
 import numpy as np
 
+from features.evaluate import methods
 from features.evaluate.statistics import Means, Measure
 from features.evaluate.suites import Row, Run, following
-from features.evaluate.trained import Trained
 from features.settings import Settings
 from textlapse.core.arrays import Floats
-from textlapse.pace.agent import course_of
+from textlapse.pace.agent import agent_of, course_of
 from textlapse.pace.agent.walk import Episode
 
 TARGETS = range(2, 21)
@@ -61,12 +61,12 @@ def cases(run: Run, options: Options) -> Iterator[Case]:
 
 def measure(case: Case, run: Run, options: Options) -> list[Row]:
     rows: list[Row] = []
-    recordings = {video: video.recording(run) for video in case.videos}
+    given = {video: video.job(run) for video in case.videos}
     for name in options.agents:
-        scorer = Trained("agent", name)
-        courses = {video: course_of(scorer(seen)) for video, seen in recordings.items() if scorer.suits(seen)}
-        if courses:
-            paths = scorer.agent(run.store).paths(
+        jobs = {video: job for video in given if (job := methods.with_method(given[video], f"{name}+agent"))}
+        if jobs:
+            courses = {video: course_of(methods.score(job)) for video, job in jobs.items()}
+            paths = agent_of(next(iter(jobs.values()))).paths(
                 [Episode(c, target) for c in courses.values() for target in TARGETS]
             )
             kept = np.array([len(path) for path in paths]).reshape(len(courses), -1)

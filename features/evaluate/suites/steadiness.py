@@ -9,20 +9,19 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from features.evaluate.baselines import msh
+from features.evaluate import methods
 from features.evaluate.measures.shaking import shaking
 from features.evaluate.statistics import Measure
+from features.evaluate.stored import StoredJob
 from features.evaluate.suites import Row, Run
 from features.evaluate.suites.following import Speed
 from features.settings import Settings
 from features.store import Store
 from features.video import Video
-from textlapse.core.plan import Plan, Segment
-from textlapse.core.relevance import Relevance
+from textlapse.core.plan import Plan
 from textlapse.export.frame_times import frame_times
 from textlapse.export.video import write_video
-from textlapse.extract.motion import Motion
-from textlapse.pace import Target, hyperlapse
+from textlapse.pace import Target
 from textlapse.storage.folders import digest_of_json
 from textlapse.video import Source, probe, read_frames, to_array, write_mp4
 from textlapse.video.output import output_fps, output_size
@@ -65,7 +64,7 @@ def measure(case: Video, run: Run, options: Options) -> list[Row]:
     figures = {}
     with tempfile.TemporaryDirectory() as folder:
         written = Path(folder, "written.mp4")
-        for method, plan in _plans(source, Motion.of(run.store.features(case.name, "motion")), options.speed):
+        for method, plan in _plans(run.job([case.name], recording=(source,)), options.speed):
             figures[method] = _figures(source, plan, written, options.speed)
             if method in OVERLAID_METHODS:
                 _write_overlay(probe(written), overlay_path(run.store, case.name, method))
@@ -78,18 +77,19 @@ def measure(case: Video, run: Run, options: Options) -> list[Row]:
 
 
 def overlay_path(store: Store, video: str, method: str) -> Path:
+    """Where the suite leaves its picture of a few overlaid frames, for the report."""
     return store.folder("evaluate") / "overlays" / f"{digest_of_json(video)[:16]}-{method}.png"
 
 
-def _plans(source: Source, motion: Motion, speed: float) -> Iterator[tuple[str, Plan]]:
-    duration_s, fps = source.duration_s, float(output_fps([source]))
-    even, target = Relevance.even(duration_s), Target.resolve(duration_s, speed=speed)
-    for method, stabilised, segments in (
-        (BASELINE, "uniform, stabilised", (Segment(0.0, duration_s, speed),)),
-        ("msh", "msh, stabilised", msh.compose(motion, duration_s, speed, fps=fps, size=source.size)),
-        ("miff", "hyperlapse", hyperlapse.pace((source,), motion, even, target)),
+def _plans(job: StoredJob, speed: float) -> Iterator[tuple[str, Plan]]:
+    target = Target.resolve(job.duration_s, speed=speed)
+    for style, plain, stabilised in (
+        (BASELINE, BASELINE, "uniform, stabilised"),
+        ("msh", "msh", "msh, stabilised"),
+        ("hyperlapse", "miff", "hyperlapse"),
     ):
-        yield method, (plan := Plan((source.path,), segments))
+        plan = methods.plan(replace(job, style=style), target)
+        yield plain, replace(plan, steady=False)
         yield stabilised, replace(plan, steady=True)
 
 

@@ -1,20 +1,23 @@
 """How much of what raters found important each kind of summary keeps, with no text."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 
-from features.evaluate.baselines import summaries
+from features.evaluate import methods
+from features.evaluate.measures.following import share_of_gap
 from features.evaluate.measures.ranking import importance_kept
 from features.evaluate.statistics import Measure
 from features.evaluate.suites import Row, Run
 from features.evaluate.suites.following import Speed
 from features.settings import Settings
-from features.train.highlight.examples import activity, ratings
+from features.train.highlight.examples import ratings
 from features.train.highlight.scored import Scored, scored_videos
-from textlapse.core.plan import Plan
-from textlapse.pace import Target, fastforward, skim, timelapse
+from textlapse.pace import Target
 from textlapse.score.highlight import highlights
+from textlapse.video import Source, probe
 
 TITLE = "Summaries with no text"
 BASELINE = "UNI"
@@ -26,13 +29,20 @@ of a ranker that has not seen the video; timelapse and fastforward keep everythi
 the gap."""
 PUBLISHED = "Yao et al. compare these summaries by viewers' preference, and publish no figure of this kind."
 MEASURES = [
-    Measure("gap", "Gap closed %", lambda m: (m["importance"] - m["whole"]) / (m["ceiling"] - m["whole"])),
+    Measure("gap", "Gap closed %", lambda m: share_of_gap(m["importance"], m["whole"], m["ceiling"])),
     Measure("importance", "Importance", scale=1, digits=2),
 ]
 
 _CELLS_PER_S = 3
-# Slow motion would only lengthen what is chosen, and the choice is what is measured.
-_FPS = 30.0
+_RANKERS = {"UNI": "highlight", "IMP": "importance SVM, appearance"} | dict.fromkeys(
+    ("INT", "skim", "timelapse", "fastforward"), "highlight"
+)
+
+
+class _At30Fps(Source):
+    """Slow motion would only lengthen what is chosen, and the choice is what is measured."""
+
+    fps = Fraction(30)
 
 
 class Options(Settings, frozen=True):
@@ -44,19 +54,14 @@ def cases(run: Run, options: Options) -> Iterator[Scored]:
 
 
 def measure(case: Scored, run: Run, options: Options) -> list[Row]:
-    embeddings = run.store.embeddings(case.name)
-    duration_s = embeddings.duration_s
+    job = run.job([case.name], recording=(_At30Fps(**vars(probe(run.store.file(case.name).path))),))
+    duration_s = job.duration_s
     target = Target.resolve(duration_s, speed=options.speed)
-    relevance = highlights(case.time_s, case.scores["highlight"], duration_s)
-
-    methods = {"UNI": summaries.uniform(duration_s, target.length_s)}
-    if (typical := case.scores.get("importance SVM, appearance")) is not None:
-        methods["IMP"] = summaries.by_importance(embeddings, typical, target.length_s)
-    methods |= {
-        "INT": summaries.by_interest(embeddings, activity(run.store, case.name), target.length_s),
-        "skim": skim.pace(relevance, embeddings, target.length_s),
-        "timelapse": timelapse.pace(relevance, target, _FPS),
-        "fastforward": fastforward.pace(relevance, target),
+    # The scores are the highlights stage's, since each comes from a ranker that has not seen the video.
+    plans = {
+        style: methods.plan(replace(job, style=style), target, highlights(case.time_s, score, duration_s))
+        for style, ranker in _RANKERS.items()
+        if (score := case.scores.get(ranker)) is not None
     }
 
     edges_s = np.linspace(0, duration_s, max(round(duration_s * _CELLS_PER_S), 1) + 1)
@@ -69,6 +74,6 @@ def measure(case: Scored, run: Run, options: Options) -> list[Row]:
         "ceiling": best.mean(),
     }
     return [
-        shared | {"method": name, "importance": importance_kept(Plan((), segments), edges_s, rating)}
-        for name, segments in methods.items()
+        shared | {"method": name, "importance": importance_kept(plan, edges_s, rating)}
+        for name, plan in plans.items()
     ]

@@ -6,7 +6,6 @@ from textlapse.core.plan import Segment
 from textlapse.core.relevance import Relevance
 from textlapse.errors import InputError
 from textlapse.job import Job
-from textlapse.networks.converted import converted
 from textlapse.networks.designs import MAX_SKIP
 from textlapse.pace.agent.fitting import fit_path
 from textlapse.pace.agent.pilot import Pilot
@@ -21,6 +20,7 @@ USUAL_SKIP = 10
 
 
 def check(job: Job) -> None:
+    """Refuse weights that hold a scorer but no agent."""
     if not vdan.weights_of(job).settings["agent"]:
         raise InputError(
             f"{job.weights} holds no agent. Give a file from out/agent/, which `dvc repro agent` writes."
@@ -28,10 +28,17 @@ def check(job: Job) -> None:
 
 
 def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
-    return pace(Pilot.of(converted(vdan.weights_of(job))), relevance, target)
+    """Pace with the agent that was trained beside the job's scorer."""
+    return pace(agent_of(job), relevance, target)
+
+
+def agent_of(job: Job) -> Pilot:
+    """The policy in the job's weights."""
+    return Pilot.of(job.networks(vdan.weights_path(job)))
 
 
 def pace(agent: Pilot, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+    """The agent's path through the recording, fitted to the exact length."""
     duration_s = relevance.duration_s
     speed = duration_s / target.length_s
     if not relevance.visits:

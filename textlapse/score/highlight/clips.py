@@ -22,6 +22,7 @@ class Clips:
     """A row for each clip. There is always `appearance`; any other stream is one more entry."""
 
     def take(self, rows: np.ndarray) -> "Clips":
+        """Only these rows."""
         return Clips(self.duration_s, self.time_s[rows], {name: x[rows] for name, x in self.streams.items()})
 
     def with_place(self) -> "Clips":
@@ -44,6 +45,7 @@ class Rated:
     category: str = ""
 
     def in_segments(self) -> "Rated":
+        """The paper's even segments, each with the mean of its ratings."""
         return Rated(self.clips.in_segments(), segment_means(self.clips.time_s, self.rating), self.category)
 
     def pairs(self, count: int, random: np.random.Generator) -> np.ndarray:
@@ -64,6 +66,7 @@ def segment_means(time_s: Floats, values: Floats) -> Floats:
 
 
 def standardised(values: Floats, least_spread: float = 1e-6) -> Floats:
+    """The z-score of each column."""
     return np.asarray((values - values.mean(axis=0)) / np.maximum(values.std(axis=0), least_spread))
 
 

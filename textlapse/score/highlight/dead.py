@@ -3,6 +3,7 @@
 import numpy as np
 
 from textlapse.core.arrays import Floats
+from textlapse.core.spans import runs
 from textlapse.extract.activity import LAG_S, Activity
 
 BLANK_EDGE = 0.05
@@ -41,9 +42,8 @@ def dead_scores(time_s: Floats, activity: Activity) -> Floats:
 
 def _lasting(time_s: Floats, flagged: np.ndarray, least_s: float, lead_s: float = 0.0) -> np.ndarray:
     """The runs of flagged samples that last `least_s`, each taken to start `lead_s` early."""
-    change = np.diff(flagged.astype(int), prepend=0, append=0)
     lasting = np.zeros_like(flagged)
-    for first, end in zip(np.flatnonzero(change > 0), np.flatnonzero(change < 0), strict=True):
+    for first, end in runs(flagged):
         start_s = max(time_s[first] - lead_s, 0) - _JITTER_S
         if time_s[end - 1] - start_s >= least_s:
             lasting[np.searchsorted(time_s, start_s) : end] = True

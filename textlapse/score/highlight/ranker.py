@@ -14,7 +14,7 @@ from textlapse.storage import weights
 KIND = "highlight"
 _VERSION = 1
 _LEAST_SPREAD = 0.75
-"""A stream that hardly varies in a video has little to say there, and is not blown up to unit spread."""
+"""A stream that hardly varies in a video is uninformative there, and is not blown up to unit spread."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Head:
     """Each a matrix (inputs, outputs) and a bias."""
 
     def raw(self, rows: Floats) -> Floats:
+        """The network's output for each row, before it is standardised."""
         for number, (matrix, bias) in enumerate(self.layers):
             rows = (np.maximum(rows, 0) if number else rows) @ matrix + bias
         return rows[:, 0]
@@ -57,6 +58,7 @@ class Ranker:
         return np.asarray(fused)
 
     def alone(self, stream: str) -> "Ranker":
+        """The same ranker with only one of its streams."""
         return Ranker({stream: self.heads[stream]}, {stream: 1.0}, self.views)
 
     @property
@@ -65,6 +67,7 @@ class Ranker:
         return {name: len(head.layers[0][0]) for name, head in self.heads.items()}
 
     def save(self, path: Path) -> None:
+        """Write it in the weights format."""
         tensors = {
             f"{name}.{number}.{part}": tensor.astype(np.float32)
             for name, head in self.heads.items()
@@ -77,6 +80,7 @@ class Ranker:
 
     @classmethod
     def load(cls, path: Path) -> "Ranker":
+        """Read what `save` wrote."""
         stored = weights.load(path, KIND, _VERSION)
         tensors, settings = stored.tensors, stored.settings
         heads = {

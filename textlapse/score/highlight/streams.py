@@ -59,7 +59,7 @@ _LIVELY = (
     ),
 )
 _KINDS = _DULL + _LIVELY
-_SHARPNESS = 60.0
+_LOGIT_SCALE = 60.0
 _LAGS_S = (LAG_S, 3 * LAG_S)
 
 WIDTHS = {"appearance": WIDTH, "motion": len(MOTION) + len(_LAGS_S), "prior": len(_KINDS) + 1, "place": 6}
@@ -87,12 +87,12 @@ def _motion(embeddings: Embeddings, activity: Activity) -> Floats:
 
 
 def _prior(vectors: Floats, device: str) -> Floats:
-    """The chance that a picture is of each kind, and how far the lively kinds lead the dull ones."""
+    """The chance that a picture is of each kind, and the log odds of the lively kinds over the dull."""
     prompts = prompt_vectors(tuple(prompt for kind in _KINDS for prompt in kind), device)
-    odds = np.split(
-        np.exp(_SHARPNESS * vectors @ prompts.T), np.cumsum([len(k) for k in _KINDS[:-1]]), axis=1
+    exponentials = np.split(
+        np.exp(_LOGIT_SCALE * vectors @ prompts.T), np.cumsum([len(k) for k in _KINDS[:-1]]), axis=1
     )
-    kinds = np.column_stack([own.mean(axis=1) for own in odds])
+    kinds = np.column_stack([own.mean(axis=1) for own in exponentials])
     dull, lively = np.split(np.log(kinds), [len(_DULL)], axis=1)
-    lead = (lively.mean(axis=1) - dull.mean(axis=1)) / 3
-    return np.column_stack([kinds / kinds.sum(axis=1, keepdims=True), lead]).astype(np.float32)
+    log_odds = (lively.mean(axis=1) - dull.mean(axis=1)) / 3
+    return np.column_stack([kinds / kinds.sum(axis=1, keepdims=True), log_odds]).astype(np.float32)

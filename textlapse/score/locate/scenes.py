@@ -4,21 +4,25 @@ import numpy as np
 
 from textlapse.core.arrays import Floats
 from textlapse.core.spans import sample_edges_s
+from textlapse.core.vectors import variety
 from textlapse.extract.embeddings import Embeddings
-from textlapse.score.locate.settings import Settings
+from textlapse.score.locate.settings import LocateSettings
 
 
 class Scenes:
-    def __init__(self, embeddings: Embeddings, steps: int, settings: Settings) -> None:
+    """A bilateral filter over the samples: two are linked if they are near in time and look alike."""
+
+    def __init__(self, embeddings: Embeddings, steps: int, settings: LocateSettings) -> None:
         time_s, duration_s = embeddings.time_s, embeddings.duration_s
         self.time_s = time_s
         self.vectors = embeddings.vectors
         self._pooling = settings.pooling
         self.edges_s = sample_edges_s(time_s, duration_s)
         self.share = np.maximum(np.diff(self.edges_s), 1e-3) / duration_s
+        """Each sample's share of the recording's time."""
 
         # Both scales follow the recording: a fixed camera changes far less than an edited film does.
-        self.variety = max(1 - float(np.square(self.vectors.mean(axis=0)).sum()), 0.02)
+        self.variety = max(variety(self.vectors), 0.02)
         """The mean cosine distance between two samples."""
         scene_s = min(settings.scene_s, settings.scene_share * duration_s / steps)
         scene_distance = settings.scene_distance * self.variety
@@ -36,7 +40,7 @@ class Scenes:
 
         change = np.concatenate([[0.0], self._distance(1) ** 2])
         self.progress = np.cumsum(change / max(change.sum(), 1e-9) + self.share) / 2
-        """From 0 to 1 through the recording: half by the clock, half by how much the picture has changed."""
+        """From 0 to 1 through the recording: half by time, half by how much the picture has changed."""
 
     def gather(self, values: Floats) -> Floats:
         """For each sample (the last axis), the sum of `values` over its scene."""
@@ -51,7 +55,7 @@ class Scenes:
         return self.gather(values) / self._size
 
     def pool(self, similarity: Floats) -> Floats:
-        """Like `smooth`, but leaning to a scene's better samples: a subject is seldom in view throughout."""
+        """Log-mean-exp over each scene, which favours its best samples: a subject comes and goes."""
         return np.log(self.smooth(np.exp(self._pooling * similarity))) / self._pooling
 
     def activity(self) -> Floats:

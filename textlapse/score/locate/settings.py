@@ -1,13 +1,15 @@
-"""The constants that turn similarities into visits. `benchmarks/tune.py` measures them on training clips."""
+"""The constants that turn similarities into visits. `benchmarks/tune.py` measures them on training data."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Settings:
+class LocateSettings:
+    """Similarities are on the scale of CLIP's cosines."""
+
     # Similarity
     neutral_weight: float = 0.62
-    """How much of a frame's likeness to neutral prompts is taken off its likeness to every step."""
+    """How much of a frame's similarity to neutral prompts is taken off its similarity to every step."""
     scene_s: float = 8.0
     """Samples this near in time count as one scene..."""
     scene_share: float = 0.23
@@ -15,16 +17,16 @@ class Settings:
     scene_distance: float = 0.63
     """...provided that they are within this share of the usual cosine distance between samples."""
     pooling: float = 50.0
-    """Near 0 a scene is judged by the mean of its samples, and near infinity by the best."""
+    """The inverse temperature of log-mean-exp pooling over a scene: 0 is the mean, infinity the maximum."""
 
-    # The log odds that a step is shown at all are a gain on its best similarity above a level.
+    # The log odds that a step is shown at all are a gain on its best similarity above a threshold.
     present_gain: float = 85.0
-    present_level: float = 0.1415
+    present_threshold: float = 0.1415
     chance_weight: float = 0.6
-    """How far the level rises with what a typical neutral prompt reaches somewhere in the recording."""
+    """How far the threshold rises with what a typical neutral prompt reaches somewhere in the recording."""
     generic_weight: float = 0.092
     """How far it falls for a step that is itself like the neutral prompts, as a bare word is."""
-    name_doubt: float = 0.3
+    name_penalty: float = 0.3
     """Log odds against the steps of a text of mere names, which nothing bears out but their own match."""
     found_above: float = 0.5
     """A step less probable than this is reported as not found."""
@@ -42,19 +44,20 @@ class Settings:
     """Steps in order lie at least this share of an even spacing apart..."""
     same_place: float = 0.12
     """...or, with this weight, describe the same thing."""
-    rivalry: float = 0.95
+    exclusion: float = 0.95
     """How strongly a step in no order avoids a scene that another has claimed."""
     even_odds: float = 0.3
     """The probability gathered in a scene at which a moment there is as often wrong as right."""
 
-    # Visits, as heights between a step's low (0) and its best (1)
-    edge_height: float = 0.55
-    subject_height: float = 0.6
+    # Visits: thresholds on a step's similarity, normalised from its baseline (0) to its maximum (1)
+    edge_threshold: float = 0.55
+    """A visit extends while the similarity stays above this share of its peak."""
+    subject_threshold: float = 0.6
     """What a subject must reach to count as having come back."""
-    return_height: float = 0.9
+    return_threshold: float = 0.9
     """What an action must reach, when the steps are in no order."""
     return_distance: float = 0.2
     """A scene within this share of the usual distance from a step's best is judged as a subject."""
 
 
-DEFAULTS = Settings()
+DEFAULTS = LocateSettings()

@@ -1,6 +1,6 @@
-"""Steps against what is said: a lift to a step's likeness to the picture, wherever the words agree with it.
+"""Late fusion of speech: a bonus on a step's similarity to the picture, wherever the words agree with it.
 
-Words that match no step lift nothing, so chatter and music leave the picture to decide alone.
+Words that match no step add nothing, so chatter and music leave the picture to decide alone.
 """
 
 import logging
@@ -19,42 +19,42 @@ log = logging.getLogger(__name__)
 
 PAUSE_S = 1.0
 """Lines closer together than this may be halves of one sentence."""
-DOUBT = 0.01
-"""How far from its level a step's CLIP similarity must be to say whether the step is shown."""
+MARGIN_SCALE = 0.01
+"""How far from its threshold a step's CLIP similarity must be to decide whether the step is shown."""
 
 
 @dataclass(frozen=True)
-class Weights:
-    """`benchmarks/narration.py --train` measures these on training clips."""
+class SpeechSettings:
+    """`benchmarks/narration.py --train` measures these on training data."""
 
     # A passage's agreement with a step, from 0 to 1
     unrelated: float = 0.3
     """There is none up to this cosine..."""
-    lead: float = 0.15
+    margin: float = 0.15
     """...or up to this much above the step's median, in a talk that is all on one subject..."""
     rise: float = 0.3
     """...and it is complete at this much more."""
 
-    # Trust in the speech, by the mean over the steps of their best agreement
+    # The reliability of the speech, by the mean over the steps of their best agreement
     chance: float = 0.15
-    """Speech about something else reaches this, and gets no trust..."""
+    """Speech about something else reaches this, and has no reliability..."""
     certain: float = 0.55
-    """...and speech that reaches this gets it all."""
+    """...and speech that reaches this is fully reliable."""
 
-    # What complete and trusted agreement is worth, as a CLIP cosine
-    lift: float = 0.02
-    deciding_lift: float = 0.45
-    """So much more where the picture has little to say: if it shows one view..."""
+    # The bonus for complete and reliable agreement, as a CLIP cosine
+    bonus: float = 0.02
+    deciding_bonus: float = 0.45
+    """So much more where the picture is uninformative: if it shows one view..."""
     one_view: float = 0.15
     """...fading over this much cosine distance between its samples..."""
     unseen_power: float = 4.0
     """...or few of the steps, by this power of the share that it does not show."""
 
-    # A step said nearly word for word needs no trust in the rest of the talk.
+    # A step said nearly word for word counts however unreliable the rest of the talk is.
     paraphrase: float = 0.7
     quotation: float = 0.9
-    quotation_lift: float = 0.1
-    """What it is worth rises to this between those two cosines..."""
+    quotation_bonus: float = 0.1
+    """Its bonus rises to this between those two cosines..."""
     vague_words: float = 5
     specific_words: float = 9
     """...and between these lengths of the step, since a few words may be said of anything."""
@@ -63,12 +63,12 @@ class Weights:
     """How long before and after the words the step is likely to be shown."""
 
 
-WEIGHTS = Weights()
+DEFAULTS = SpeechSettings()
 
 
 @dataclass(frozen=True)
 class Spoken:
-    """How like each step each passage of speech is."""
+    """The similarity of each step to each passage of speech."""
 
     spans_s: Floats
     """By passage, its start and end."""
@@ -106,29 +106,32 @@ def passages(lines: Sequence[Cue]) -> list[Cue]:
     return [*lines, *joined]
 
 
-def lift(spoken: Spoken, scenes: Scenes, lead: Floats, weights: Weights = WEIGHTS) -> Floats:
+def bonus(spoken: Spoken, scenes: Scenes, margin: Floats, settings: SpeechSettings = DEFAULTS) -> Floats:
     """By step and sample, what to add to the step's CLIP similarity.
 
-    `lead[step]` is how far that similarity, at its best, is above the level at which it says nothing.
+    `margin[step]` is how far that similarity, at its best, is above the threshold for being shown.
     """
     # The padding keeps a lone sentence from being its own median.
-    usual = np.median(np.pad(spoken.cosine, ((0, 0), (0, 4))), axis=1, keepdims=True)
-    floor = np.maximum(weights.unrelated, usual + weights.lead)
-    agreement = np.clip((spoken.cosine - floor) / weights.rise, 0, 1)
-    trust = np.interp(agreement.max(axis=1).mean(), [weights.chance, weights.certain], [0, 1])
-    unseen = np.mean(1 / (1 + np.exp(lead / DOUBT)))
-    mute = max(np.exp(-((scenes.variety / weights.one_view) ** 2)), unseen**weights.unseen_power)
-    worth = agreement * trust * (weights.lift + weights.deciding_lift * mute)
-    quoted = np.interp(spoken.cosine, [weights.paraphrase, weights.quotation], [0, weights.quotation_lift])
-    worth += (
-        quoted * np.interp(spoken.step_words, [weights.vague_words, weights.specific_words], [0, 1])[:, None]
+    median = np.median(np.pad(spoken.cosine, ((0, 0), (0, 4))), axis=1, keepdims=True)
+    floor = np.maximum(settings.unrelated, median + settings.margin)
+    agreement = np.clip((spoken.cosine - floor) / settings.rise, 0, 1)
+    reliability = np.interp(agreement.max(axis=1).mean(), [settings.chance, settings.certain], [0, 1])
+    unseen = np.mean(1 / (1 + np.exp(margin / MARGIN_SCALE)))
+    uninformative = max(np.exp(-((scenes.variety / settings.one_view) ** 2)), unseen**settings.unseen_power)
+    bonuses = agreement * reliability * (settings.bonus + settings.deciding_bonus * uninformative)
+    quoted = np.interp(
+        spoken.cosine, [settings.paraphrase, settings.quotation], [0, settings.quotation_bonus]
+    )
+    bonuses += (
+        quoted
+        * np.interp(spoken.step_words, [settings.vague_words, settings.specific_words], [0, 1])[:, None]
     )
 
-    near = np.zeros((len(worth), len(scenes.time_s)), np.float32)
-    for passage in np.flatnonzero(worth.any(axis=0)):
+    near = np.zeros((len(bonuses), len(scenes.time_s)), np.float32)
+    for passage in np.flatnonzero(bonuses.any(axis=0)):
         start_s, end_s = spoken.spans_s[passage]
         apart_s = np.maximum(np.maximum(start_s - scenes.time_s, scenes.time_s - end_s), 0)
-        reached = np.flatnonzero(apart_s < 3 * weights.reach_s)
-        closeness = np.exp(-((apart_s[reached] / weights.reach_s) ** 2) / 2)
-        near[:, reached] = np.maximum(near[:, reached], worth[:, passage, None] * closeness)
+        reached = np.flatnonzero(apart_s < 3 * settings.reach_s)
+        closeness = np.exp(-((apart_s[reached] / settings.reach_s) ** 2) / 2)
+        near[:, reached] = np.maximum(near[:, reached], bonuses[:, passage, None] * closeness)
     return near

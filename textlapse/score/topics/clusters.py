@@ -30,10 +30,12 @@ class Topics:
         return np.where(rows < 0, -1, self.labels[rows])
 
     def save(self, path: Path) -> None:
+        """Write them in the weights format."""
         weights.save(path, weights.Weights(_KIND, _FORMAT, {"labels": self.labels}, {"model": edition()}))
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        """Refuses topics that were fitted to another edition of the word vectors."""
         saved = weights.load(path, _KIND, _FORMAT)
         if saved.settings["model"] != edition():
             raise InputError(

@@ -1,30 +1,29 @@
-"""The scorers vdan-s, vdan-m and vdan-t. docs/vdan.md explains them."""
+"""The scorers vdan-s, vdan-m and vdan-t: the Visually-guided Document Attention Network (Ramos et al.)."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from textlapse.core.arrays import Floats
 from textlapse.core.relevance import Relevance
 from textlapse.errors import InputError
-from textlapse.extract import embeddings
 from textlapse.job import Job
-from textlapse.networks import picture_backbones, text_backbones
-from textlapse.networks.converted import converted
+from textlapse.networks import text_backbones
 from textlapse.networks.designs import FORMAT_VERSION, SHARPNESS, VdanDesign
 from textlapse.networks.evidence import Evidence, is_take
 from textlapse.networks.graphs import Networks
 from textlapse.networks.inputs import Pictures, Sentence, read
 from textlapse.score import clip
-from textlapse.score.vdan.stretches import stretches, unit_range
 from textlapse.score.traits import ScorerTraits
+from textlapse.score.vdan.stretches import stretches, unit_range
 from textlapse.storage import weights
 
 TRAITS = ScorerTraits(takes_weights=True, family="VDAN")
-TRUST = 0.25
-"""The share of the learned correction that is applied. On held-out clips more of it does no good."""
+CORRECTION_WEIGHT = 0.25
+"""The share of the learned correction that is applied. On held-out videos more of it does no good."""
 
 
 @dataclass(frozen=True)
@@ -34,35 +33,35 @@ class VdanRelevance(Relevance):
 
 
 def check(job: Job) -> None:
+    """Refuse weights that are missing, damaged or of another scorer."""
     weights_of(job)
 
 
 def weights_of(job: Job) -> weights.Weights:
+    """The job's weights, or else the shipped ones."""
+    return weights.load(weights_path(job), str(job.scorer), FORMAT_VERSION)
+
+
+def weights_path(job: Job) -> Path:
+    """The file of the job's weights, or else of the shipped ones."""
     kind = str(job.scorer)
     if not job.weights and not weights.shipped(kind).exists():
         raise InputError(
             f"textlapse has no weights for {kind}. Train them in a checkout with `dvc repro agent` and give "
             f"--weights out/agent/{kind}.safetensors, or use --scorer vdan-t."
         )
-    return weights.load(job.weights or weights.shipped(kind), kind, FORMAT_VERSION)
+    return job.weights or weights.shipped(kind)
 
 
 def score(job: Job) -> Relevance:
-    networks = converted(weights_of(job))
-    design, vectors = networks.design, job.embeddings.vectors
-    if design.picture != "clip":
-        vectors = np.concatenate(
-            [
-                picture_backbones.describe(source.path, design.picture, embeddings.sample(source), job.device)
-                for source in job.recording
-            ]
-        )
+    """Where VDAN finds the job's steps."""
+    networks = job.networks(weights_path(job))
+    design = networks.design
+    vectors = job.embeddings.vectors if design.picture == "clip" else job.picture_vectors(design.picture)
     pictures = Pictures.of(job.embeddings, vectors, design.window_s)
     in_clip = clip.embed_steps(job.steps, job.device)
-    embed = partial(text_backbones.embed, design.text, device=job.device)
-    return match(
-        networks, pictures, job.steps, in_clip, sentences_of(design, job.steps, in_clip, embed), job.device
-    )
+    sentences = sentences_of(design, job.steps, in_clip, partial(job.text_vectors, design.text))
+    return match(networks, pictures, job.steps, in_clip, sentences, job.device)
 
 
 def match(
@@ -76,10 +75,10 @@ def match(
     """`in_clip` is what `clip.embed_steps` gives."""
     frames, reading = pictures.clip, read(networks, pictures, sentences)
     if networks.design.joint:
-        # Centred, because the levels at which a step counts as present were set for CLIP's own cosines.
+        # Centred, because the thresholds at which a step counts as present were set for CLIP's own cosines.
         correction = (reading.learned - reading.learned.mean(axis=1, keepdims=True)) / SHARPNESS
         result = clip.match_vectors(
-            frames, steps, in_clip, clip.neutral_vectors(device), correction=TRUST * correction
+            frames, steps, in_clip, clip.neutral_vectors(device), correction=CORRECTION_WEIGHT * correction
         )
     else:
         strength = unit_range(reading.cosine) * reading.attention / reading.attention.max(axis=0)

@@ -7,12 +7,12 @@ import numpy as np
 
 from textlapse.core.arrays import Floats
 from textlapse.core.relevance import Relevance, Visit
-from textlapse.core.spans import sample_edges_s
+from textlapse.core.spans import runs, sample_edges_s
 from textlapse.extract.embeddings import Embeddings
 
 RELEVANT_ABOVE = 0.65
 """A share of the range from the least relevant sample to the most."""
-SETTLES_FOR = 0.35
+LEAST_SHARE_OF_BEST = 0.35
 """A step that reaches less than this share of its best within the stretches gets a stretch of its own."""
 
 
@@ -28,17 +28,17 @@ def stretches(
     score = unit_range(overall)
     relevant = score >= RELEVANT_ABOVE
     for own in strength:
-        if own[relevant].max() < SETTLES_FOR * own.max():
+        if own[relevant].max() < LEAST_SHARE_OF_BEST * own.max():
             relevant |= own >= 0.9 * own.max()
 
-    runs = np.flatnonzero(np.diff(relevant, prepend=False, append=False)).reshape(-1, 2).tolist()
-    peaks = np.array([strength[:, first:end].max(axis=1) for first, end in runs])
-    home = peaks.argmax(axis=0)
+    found_runs = runs(relevant).tolist()
+    peaks = np.array([strength[:, first:end].max(axis=1) for first, end in found_runs])
+    best_run = peaks.argmax(axis=0)
     edges_s = sample_edges_s(time_s, duration_s)
     visits = []
-    for number, (first, end) in enumerate(runs):
+    for number, (first, end) in enumerate(found_runs):
         # The steps that are strongest here take turns. A stretch that has none is a step coming back.
-        rows = np.flatnonzero(home == number) if number in home else peaks[number].argmax()[None]
+        rows = np.flatnonzero(best_run == number) if number in best_run else peaks[number].argmax()[None]
         rows = rows[np.argsort(strength[rows, first:end].argmax(axis=1), kind="stable")]
         peak = first + int(overall[first:end].argmax())
         confidence = float(overall[peak] / max(overall.max(), 1e-9)) ** 3

@@ -6,7 +6,7 @@ from tests.pace.miff.test_composer import frames_of, motion_of
 
 
 def chosen(shift_x, speed):
-    return frames_of(msh.compose(motion_of(shift_x), len(shift_x) / 30, speed, fps=30, size=(1920, 1080)))
+    return frames_of(msh.pace(motion_of(shift_x), len(shift_x) / 30, speed, fps=30, size=(1920, 1080)))
 
 
 @pytest.mark.parametrize("speed", [2, 8, 40])
