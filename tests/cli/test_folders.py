@@ -146,6 +146,8 @@ def test_a_shells_order_is_corrected_but_not_a_plans(clip, capsys):
         ("titles c1 c10 c2 end", "titles c1 c2 c10 end"),
         ("1-in 10-out 2-on", "1-in 2-on 10-out"),
         ("d1/a d10/a d2/a", "d1/a d2/a d10/a"),
+        ("d2/c1 d2/c10 d2/c2 d1/c1 d1/c10 d1/c2", "d2/c1 d2/c2 d2/c10 d1/c1 d1/c2 d1/c10"),
+        ("z f/1-in f/10-out f/2-on", "z f/1-in f/2-on f/10-out"),
         ("c2 c1 c10", "c2 c1 c10"),
         ("c11 c10 c2 c1", "c11 c10 c2 c1"),
         ("B a", "B a"),
@@ -171,6 +173,8 @@ ORDERS = {
     "whole chapters": "GX010042@2021-07-04T10 GX020042@2021-07-04T10:20 IMG_0001@2021-07-04T10:10",
     "clock lost": "M01@2021-07-04T10 M02@2016-01-01T00:05 M03@2016-01-02T09 M04@2021-07-06T10",
     "clock never kept": "M01@2016-01-01T00:09 M02@2016-01-01T00:01 M03@2016-01-01T00:05",
+    "an old January": "IMG_0500@2021-01-15T10 IMG_0001@2023-07-04T10",
+    "twelve hours": "S_2021-07-04_at_9.20.30AM S_2021-07-04_at_12.20.30PM S_2021-07-04_at_1.20.30PM",
     "one undated": "M01@2021-07-04T10 M02 A01@2021-07-04T11 M03@2021-07-04T12",
     "dates in names": "VID_20210704_100000 PXL_20210704_110000123 VID_20210704_120000",
     "times kept": "B/00000=10 A/00000=20 B/00001=30",
@@ -190,6 +194,21 @@ def test_a_folder_plays_in_the_order_of_recording(files):
         takes.append(Take(Path(f"{name}.MP4"), recorded_at, 60 * float(minute or 0), 10))
     for seed in range(5):
         assert chronological(random.Random(seed).sample(takes, len(takes))) == [take.path for take in takes]
+
+
+def test_a_camcorder_counts_in_hexadecimal():
+    paths = [Path(f"MOV{number:03X}.MOD") for number in range(8, 30)]
+    assert chronological([Take(path, None, 0, 10) for path in reversed(paths)]) == paths
+
+
+def test_two_gopro_cards_are_not_interleaved():
+    paths = [Path(f"day{day}/GX01000{number}.MP4") for day in (1, 2) for number in (1, 2)]
+    assert gathering.playing_order(paths) == paths
+
+
+def test_only_the_default_name_tells_an_unmarked_result(clip):
+    put(clip, "day/walk.mp4", "day/walk short.mp4", "day/walk-short.mp4")
+    assert sorted(names("day")) == ["day/walk short.mp4", "day/walk.mp4"]
 
 
 def test_no_file_stays_open(clip):

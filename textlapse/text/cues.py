@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from textlapse.core.terminal import TERMINAL_ESCAPE
 from textlapse.core.transcript import Cue
@@ -14,6 +14,8 @@ _MARK = re.compile(
     rf"</?c(?:\.[\w.]+)?>|<\d\d:[\d:.,]+>|\[BLANK_AUDIO\]|{TERMINAL_ESCAPE}|[\x00-\x08\x0e-\x1f\x7f-\x9f]"
 )
 _MAX_GAP_S = 0.05
+# What stays on screen for longer is a sign or a title.
+_LONGEST_LINE_S = 15
 
 _NUMERIC_SHARE = 0.25
 # A device logs at least once a second, and keeps it up.
@@ -32,10 +34,12 @@ _CAMERA_FIELD = re.compile(r"(?i)(?<![a-z])(?:gps|lat|latitude|iso|shutter)(?![a
 def tidy(stored: Iterable[Cue]) -> list[Cue]:
     """The cues in order, without markup, overlap or the repeats of roll-up captions."""
     ordered = sorted((cue for cue in stored if cue.end > cue.start), key=lambda cue: cue.start)
-    cues = [
-        _merged(list(group))
-        for _, group in groupby(_without_roll_up(ordered), lambda cue: round(cue.start, 2))
-    ]
+    cues: list[Cue] = []
+    for cue in _without_roll_up(ordered):
+        if cues and _is_shown_with(cues[-1], cue):
+            cues[-1] = Cue(cues[-1].start, max(cues[-1].end, cue.end), f"{cues[-1].text}\n{cue.text}")
+        else:
+            cues.append(cue)
     return [Cue(cue.start, min(cue.end, after.start), cue.text) for cue, after in pairwise(cues)] + cues[-1:]
 
 
@@ -75,5 +79,7 @@ def _lines(text: str) -> Iterator[str]:
     return filter(None, (" ".join(line.split()) for line in _MARK.sub("", html.unescape(text)).splitlines()))
 
 
-def _merged(cues: list[Cue]) -> Cue:
-    return Cue(cues[0].start, max(cue.end for cue in cues), "\n".join(cue.text for cue in cues))
+def _is_shown_with(line: Cue, later: Cue) -> bool:
+    """A line that outlasts an interjection is still being said, so it must not be cut short at it."""
+    interjects = later.end < line.end <= line.start + _LONGEST_LINE_S
+    return interjects or round(later.start, 2) == round(line.start, 2)

@@ -19,7 +19,7 @@ VIDEO_SUFFIX = re.compile(
 _SYSTEM_FOLDERS = {"$recycle.bin", "#recycle", "@eadir", "__macosx", "system volume information"}
 _PROXY_FOLDER = re.compile(r"(.*[ _-])?prox(y|ies)([ _-]?media)?", re.IGNORECASE)
 # Sony's small copy of C0001 is C0001S03. A result that has lost its mark may still have its default name.
-_COPY_OF = re.compile(r"(?P<original>.+)([ _.-](proxy|lrv|lrf|thm|short)|(?<=\d)S0\d)", re.IGNORECASE)
+_COPY_OF = re.compile(r"(?P<original>.+)([ _.-](proxy|lrv|lrf|thm)|-short|(?<=\d)S0\d)", re.IGNORECASE)
 # A box that players skip, as the last bytes of an MP4.
 _RESULT_MARK = b"\0\0\0\x18freetextlapse result"
 

@@ -19,7 +19,11 @@ _COUNTER = re.compile(r"\D*(\d{4})(?:-\d+)?\D*")
 _COUNTER_WRAPS_AT = 10_000
 # A camera goes on from 100MEDIA to 101MEDIA.
 _CAMERA_FOLDER = re.compile(r"\d{3}\w{5}")
-_DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)" + r"\D?(\d\d)" * 2 + r"\D{0,4}(\d\d)" + r"\D?(\d\d)" * 2)
+_DATE_IN_NAME = re.compile(
+    r"(?<!\d)((?:19|20)\d\d)\D?(\d\d)\D?(\d\d)\D{0,4}(\d\d|\d(?=\D))\D?(\d\d)\D?(\d\d)(?:\s?([AP])M)?"
+)
+# Camcorders that write .MOD and .TOD count 009, 00A, ... 00F, 010.
+_HEXADECIMAL_NAME = re.compile(r"MOV([0-9A-F]{3})\.[MT]OD", re.IGNORECASE)
 # The ways in which shells sort what `*` matches: by code, and in a locale, which may skip punctuation.
 _COLLATIONS: tuple[Callable[[str], str], ...] = (
     str,
@@ -40,17 +44,19 @@ class Take(NamedTuple):
 
 
 def in_recording_order(paths: Sequence[Path]) -> list[Path]:
-    """Sort GoPro chapters by recording, then chapter, among the places they hold. Other files stay put."""
+    """Sort each card's GoPro chapters by recording, then chapter, in the places that they hold."""
     ordered = list(paths)
-    places = [place for place, path in enumerate(paths) if _GOPRO_NAME.fullmatch(path.stem)]
-    _put(ordered, places, _unwrapped(sorted((paths[place] for place in places), key=_stem)))
+    for places in _places_by(_series, paths):
+        chapters = [place for place in places if _GOPRO_NAME.fullmatch(paths[place].stem)]
+        _put(ordered, chapters, _unwrapped(sorted((paths[place] for place in chapters), key=_stem)))
     return ordered
 
 
 def in_number_order(paths: Sequence[Path]) -> list[Path]:
     """Turn the 1, 10, 11, 2 of a shell's `*` into 1, 2, 10, 11. An order that no `*` gives is kept."""
     ordered = list(paths)
-    for places in [range(len(paths)), *_places_by(lambda path: _pattern(str(path)), paths)]:
+    alike = _places_by(lambda path: _pattern(str(path)), paths)
+    for places in [range(len(paths)), *_places_by(lambda path: path.parent, paths), *alike]:
         group = [ordered[place] for place in places]
         for collate in _COLLATIONS:
             if all(collate(str(a)) < collate(str(b)) for a, b in pairwise(group)):
@@ -79,13 +85,16 @@ def chronological(takes: Sequence[Take]) -> list[Path]:
 def _dates_s(series: Sequence[Take]) -> list[float]:
     """The time of each of one camera's files, if any has a date. One without stays with its neighbour."""
     believed: list[datetime | None] = []
-    last, last_recording = None, None
+    last, last_recording, is_reset = None, None, False
     for take in series:
         date = take.recorded_at or _date_in(take.path.stem)
         gopro = _GOPRO_NAME.fullmatch(take.path.stem)
         goes_on = gopro and gopro["recording"] == last_recording
-        if date and not (last and (goes_on or _clock_was_reset(last, date.astimezone(UTC)))):
-            last = date.astimezone(UTC)
+        if date and not (last and goes_on):
+            date = date.astimezone(UTC)
+            # A clock that was reset stays wrong until it has caught up.
+            is_reset = last is not None and date < last and (is_reset or _clock_was_reset(last, date))
+            last = last if is_reset else date
         believed.append(last)
         last_recording = gopro["recording"] if gopro else None
     first = next(filter(None, believed), None)
@@ -94,14 +103,16 @@ def _dates_s(series: Sequence[Take]) -> list[float]:
 
 def _clock_was_reset(before: datetime, after: datetime) -> bool:
     """A camera that loses its clock starts again at New Year of the year in which it was designed."""
-    just_started = (after.day, after.hour) == (1, 0)
-    return after < before and after.month == 1 and (just_started or before - after > timedelta(days=365))
+    new_year = (after.month, after.day) == (1, 1)
+    return new_year and (after.hour == 0 or before - after > timedelta(days=365))
 
 
 def _date_in(name: str) -> datetime | None:
     with suppress(ValueError, OSError):
         if found := _DATE_IN_NAME.search(name):
-            return datetime.strptime("".join(found.groups()), "%Y%m%d%H%M%S").astimezone()
+            year, month, day, hour, minute, second = map(int, found.groups()[:6])
+            hour = hour % 12 + 12 * (found[7] == "P") if found[7] else hour
+            return datetime(year, month, day, hour, minute, second).astimezone()
     return None
 
 
@@ -144,7 +155,9 @@ def _series(path: Path) -> tuple[Path, str]:
 
 
 def _stem(path: Path) -> str:
-    """The name, with a GoPro's recording before its chapter."""
+    """The name, with a GoPro's recording before its chapter, and its counter in decimal."""
+    if hexadecimal := _HEXADECIMAL_NAME.fullmatch(path.name):
+        return f"MOV{int(hexadecimal[1], 16)}"
     gopro = _GOPRO_NAME.fullmatch(path.stem)
     return f"GOPR{gopro['recording']}-{gopro['chapter'] or '00'}" if gopro else path.stem
 

@@ -161,6 +161,13 @@ def test_rolling_captions_say_each_line_once(tmp_path, converted):
     assert cues == [(0.16, 2.0, "first chop the onions"), (2.0, 3.51, "then fry them")]
 
 
+def test_a_line_that_outlasts_an_interjection_keeps_its_end(tmp_path):
+    cues = "1\n00:00:01,000 --> 00:00:06,000\nThe code is 12.\n\n2\n00:00:03,000 --> 00:00:03,900\nYes?\n"
+    (tmp_path / "any.srt").write_text(cues)
+    [cue] = read_subtitles(tmp_path / "any.srt")
+    assert (cue.start, cue.end, cue.text) == (1, 6, "The code is 12.\nYes?")
+
+
 def test_overlapping_lines_take_turns(tmp_path):
     (tmp_path / "any.srt").write_text(SRT.replace("01,500", "03,000"), "utf-8")
     assert [(cue.start, cue.end) for cue in read_subtitles(tmp_path / "any.srt")] == [(0.5, 2), (2, 3.25)]

@@ -77,5 +77,5 @@ def _candidates(source: Source, files: Sequence[Path]) -> Iterator[tuple[str, li
 
 def _track(source: Source, stream_index: int) -> list[Cue]:
     # Reading a track is a pass over the whole file.
-    extractor = Extractor("subtitles", version=3, settings={"stream": stream_index})
+    extractor = Extractor("subtitles", version=4, settings={"stream": stream_index})
     return cached_cues(source.path, extractor, lambda: tidy(read_track(source, stream_index)))
