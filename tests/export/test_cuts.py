@@ -69,6 +69,20 @@ def test_a_dropped_frame_is_not_shown_when_files_differ_in_rate(tmp_path):
     assert_clean(tmp_path / "out.mp4")
 
 
+def test_a_file_that_is_wholly_dropped_leaves_neither_its_name_nor_its_date(tmp_path):
+    files = tuple(
+        filmed(tmp_path / f"{name}.mp4", (0, 0), options=f"-metadata creation_time={year}-07-04T10:00:00Z")
+        for name, year in (("secret", 2020), ("shown", 2021))
+    )
+    plan = Plan(files, (Segment(FILE_S, 2 * FILE_S, 4),))
+    for name in ("out.html", "out.otio", "out.fcpxml"):
+        textlapse.render(plan, tmp_path / name)
+        assert "secret.mp4" not in (text := (tmp_path / name).read_text())
+        assert "shown.mp4" in text
+    textlapse.render(plan, tmp_path / "out.mp4")
+    assert probe_recording([tmp_path / "out.mp4"])[0].recorded_at.year == 2021
+
+
 @pytest.mark.parametrize("speed", [0.3, 1, 2.4])
 def test_sound_is_not_read_across_a_cut(tmp_path, speed):
     assert_clean(media.render(filmed(tmp_path / "a.mp4", (4, 6), seconds=8), [(3, 4, speed), (6, 7, speed)]))

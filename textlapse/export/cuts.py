@@ -5,13 +5,17 @@ shown, though it lasts a little past the cut, and nor is one whose second field 
 that stands still for long after a cut, as in a screen recording, also belongs to what follows the cut.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
 
 from textlapse.core.arrays import Floats, Ints
 from textlapse.core.plan import Plan
+from textlapse.video import Source
+from textlapse.video.recording import edges_s
 
 ROUNDING_S = 2e-6
 _HELD_S = 1.0
@@ -46,6 +50,14 @@ class Uncut:
         complete_s = np.minimum(taken_s[:-1] + np.minimum(period_s / 2, _HELD_S), taken_s[1:])
         last = np.searchsorted(complete_s, self.end_s - ROUNDING_S) - 1
         return first - held, np.where(held, np.maximum(last, first - 1), last)
+
+
+def played_files(plan: Plan, recording: Sequence[Source]) -> list[Source]:
+    """Those of which anything is played. No output holds the name or the date of another."""
+    uncut, edges = Uncut.of(plan), np.array(edges_s(recording))
+    first = np.searchsorted(uncut.end_s, edges[:-1] + ROUNDING_S)
+    played = first < np.searchsorted(uncut.start_s, edges[1:] - ROUNDING_S)
+    return list(compress(recording, played)) or [recording[-1]]
 
 
 def with_stand_ins(first: Ints, last: Ints) -> tuple[Ints, Ints]:

@@ -12,6 +12,7 @@ from textlapse.core.plan import Plan
 from textlapse.errors import InputError
 from textlapse.export.captions import captioned
 from textlapse.export.chapters import chapters
+from textlapse.export.cuts import played_files
 from textlapse.export.frame_times import frame_times
 from textlapse.export.soundtrack import soundtrack
 from textlapse.export.subtitles import retimed
@@ -63,7 +64,9 @@ def write_video(
             sound=soundtrack(plan, reader) if reader.has_sound else None,
             chapters=() if plan.personal and not captions else chapters(plan, float(count / fps)),
             subtitles=retimed(plan, plan.subtitles or (), float(count / fps)),
-            recorded_at=recording[0].recorded_at,
+            recorded_at=next(
+                (own.recorded_at for own in played_files(plan, recording) if own.recorded_at), None
+            ),
         )
 
 

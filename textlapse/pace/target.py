@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
+from textlapse.core.defaults import TOP_SPEED_OVER_AVERAGE
 from textlapse.core.plan import SHORTEST_RESULT_S, Segment
 from textlapse.core.times import format_time
 from textlapse.errors import InputError
 
-TOP_SPEED_OVER_AVERAGE = 8.0
 # Lengths are typed to the millisecond at best, so "the whole video" may be over by this much.
 _SLACK_S = 0.001
 

@@ -14,6 +14,7 @@ from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, Colorspace
 from numpy.typing import NDArray
 
+from textlapse.core.defaults import CRF
 from textlapse.core.threads import thread_count
 from textlapse.core.transcript import Cue
 from textlapse.errors import TextlapseError
@@ -39,7 +40,7 @@ def write_mp4(
     *,
     size: tuple[int, int],
     fps: Fraction,
-    crf: int = 21,
+    crf: int = CRF,
     sound: Iterable[Samples] | None = None,
     chapters: Sequence[Chapter] = (),
     subtitles: Sequence[Cue] = (),

@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from textlapse.core.places import Places
 from textlapse.core.plan import Plan
 from textlapse.core.times import format_time
+from textlapse.export.cuts import played_files
 from textlapse.export.labels import label
 from textlapse.export.report.chart import draw_chart
 from textlapse.export.report.media import make_preview
@@ -21,6 +22,8 @@ from textlapse.video.recording import edges_s
 from textlapse.video.sound import AudioTracks
 
 __all__ = ["write_report"]
+
+_CUT_OUT = "(cut out)"
 
 
 def write_report(
@@ -34,6 +37,10 @@ def write_report(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     places = Places([source.path for source in recording], [source.duration_s for source in recording])
+    played = {source.path for source in played_files(plan, recording)}
+    places.names = [
+        name if own.path in played else _CUT_OUT for name, own in zip(places.names, recording, strict=True)
+    ]
     pages.filters.update(time=format_time, base64=_base64, speed=_speed, place=lambda s: label(places.of(s)))
     script = loader.get_source(pages, "report.js")[0]
     source_s = edges_s(recording)[-1]
@@ -41,6 +48,7 @@ def write_report(
     reached_s = plan.output_time([segment.start for segment in plan.segments]).tolist()
     page = pages.get_template("report.html").render(
         plan=plan,
+        title=label(next(name for name in places.names if name != _CUT_OUT)),
         files=list(zip(map(label, places.names), places.starts_s, strict=True)),
         source_s=source_s,
         steps=steps,

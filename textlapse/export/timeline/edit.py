@@ -92,6 +92,7 @@ class Edit:
     size: tuple[int, int]
     frames: int
     media: tuple[Media, ...]
+    """The files that the clips use, each once."""
     clips: tuple[Clip, ...]
     markers: tuple[Marker, ...]
     """In order of time."""
@@ -102,9 +103,10 @@ def conform(plan: Plan, recording: Sequence[Source]) -> Edit:
     fps = output_fps(recording)
     output_s = output_times(plan, fps)
     media = tuple(Media(source, read_timecode(source)) for source in recording)
-    clips = _clips(plan, _Reel(media), output_s, fps)
+    clips = tuple(_clips(plan, _Reel(media), output_s, fps))
+    used = tuple(dict.fromkeys(clip.media for clip in clips))
     markers = () if plan.personal else tuple(sorted(_markers(plan, len(output_s), fps)))
-    return Edit(fps, output_size(recording), len(output_s), media, tuple(clips), markers)
+    return Edit(fps, output_size(recording), len(output_s), used, clips, markers)
 
 
 class _Reel:

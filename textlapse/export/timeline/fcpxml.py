@@ -25,7 +25,7 @@ def as_fcpxml(edit: Edit, name: str) -> str:
     root = Element("fcpxml", version="1.9")
     resources = SubElement(root, "resources")
     _add_format(resources, "r0", edit.fps, edit.size)
-    assets = {media: _add_asset(resources, media) for media in dict.fromkeys(edit.media)}
+    assets = {media: _add_asset(resources, media) for media in edit.media}
 
     project = SubElement(SubElement(SubElement(root, "library"), "event", name=name), "project", name=name)
     drop_frame = any(media.timecode.drop_frame and media.source.fps == edit.fps for media in edit.media)
