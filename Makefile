@@ -34,7 +34,7 @@ NAME := reproduce-$(shell date +%Y%m%d-%H%M%S)
 # The ablations, and all else that params.yaml cuts down for the sample.
 WHOLE := -S 'vdan.skip=[]' -S 'agent.skip=[]' \
 	-S 'topics.elbow=[2,128,512,1024,2048,4096,8192]' \
-	-S 'evaluate.suites.person.programmes=10' \
+	-S 'evaluate.resamples=10000' -S 'evaluate.suites.person.programmes=10' \
 	-S '++evaluate.suites.ablations.speeds={programmes:12,youcook2:12,coin:16,charades_sta:4,own:10}'
 
 ui: setup

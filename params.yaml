@@ -104,7 +104,7 @@ agent:
   ffnet: {epochs: 10, learning_rate: 0.0002}
 
 evaluate:
-  resamples: 10000
+  resamples: 1000 # whole
   suites:
     following:
       methods:

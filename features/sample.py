@@ -16,7 +16,7 @@ RECIPE = Path("features/sample.py")
 """The value of `corpus.data` that asks for the sample."""
 
 _SCENE_S = 4
-_CLIP_SPLITS = ("train", "train", "test")
+_CLIP_SPLITS = ("train", "test")
 _VIDEO_SPLITS = ("train", "train", "train", "test", "test")
 _SCENES_EACH = 7
 _CAPTIONS = ("{sentence}", "a video of {name}", "the camera pans over {name}", "a close view of {name}")
