@@ -25,6 +25,7 @@ class Evaluate(Settings, frozen=True):
 
 @flow
 def evaluate(settings: Evaluate, device: str, seed: int) -> None:
+    """Run each suite's cases as tasks, and write their rows, summary and metrics."""
     store = Store(Path.cwd())
     run, folder = Run(store, device, seed), store.folder("evaluate")
     every_options = {

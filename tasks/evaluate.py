@@ -11,6 +11,7 @@ from textlapse.errors import InputError
 
 @named_task
 def measure(case: Any, suite_name: str, run: Run, options: Settings) -> list[Row]:
+    """The rows of one case of a suite."""
     try:
         module = suite(suite_name)
         # Matrix products and encoded pictures vary a little with the number of threads, so with the cluster.

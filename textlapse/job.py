@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -14,7 +14,7 @@ import numpy as np
 from textlapse import progress
 from textlapse.core.arrays import Floats
 from textlapse.core.transcript import Cue, Transcript
-from textlapse.extract.embeddings import Embeddings, duration_s, embed_recording, sample
+from textlapse.extract.embeddings import Embeddings, duration_s, embed_recording
 from textlapse.extract.speech.subtitles import find_subtitles
 from textlapse.extract.speech.whisper import transcribe
 from textlapse.video import Source
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from textlapse.extract.activity import Activity
     from textlapse.extract.motion import Motion
     from textlapse.extract.regions import Regions
-    from textlapse.networks.graphs import Networks
 
 Feature = TypeVar("Feature")
 
@@ -44,7 +43,7 @@ def feature(extract: Callable[[Any], Feature]) -> cached_property[Feature]:
 
 @dataclass(frozen=True)
 class Job:
-    """Scorers and styles read features only from here, so the evaluation can give them stored ones."""
+    """Scorers and styles read features from here, so that the evaluation can give them stored ones."""
 
     recording: tuple[Source, ...]
     steps: tuple[str, ...] = ()
@@ -114,23 +113,3 @@ class Job:
         from textlapse.extract.motion import Motion, measure_motion
 
         return Motion.join([measure_motion(source) for source in self.recording], edges_s(self.recording))
-
-    def picture_vectors(self, backbone: str) -> Floats:
-        """The vector of each sample from a backbone other than CLIP."""
-        from textlapse.networks.picture_backbones import describe
-
-        return np.concatenate([describe(s.path, backbone, sample(s), self.device) for s in self.recording])
-
-    def text_vectors(self, backbone: str, texts: Sequence[str]) -> Floats:
-        """A text backbone's vector for each word or sentence."""
-        from textlapse.networks.text_backbones import embed
-
-        return embed(backbone, texts, self.device)
-
-    def networks(self, path: Path) -> Networks:
-        """The VDAN scorer and the agent in a file of weights, ready to run."""
-        from textlapse.networks.converted import converted
-        from textlapse.networks.designs import FORMAT_VERSION
-        from textlapse.storage import weights
-
-        return converted(weights.load(path, str(self.scorer), FORMAT_VERSION))

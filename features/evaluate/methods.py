@@ -8,7 +8,7 @@ any scorer or style. It may also have `suits(job)`, which is false if the corpus
 from dataclasses import replace
 from importlib import import_module
 
-from features.evaluate.stored import StoredJob
+from features.evaluate.stored import StoredJob, backbones_of
 from features.train.topics import topics_file
 from textlapse import methods
 from textlapse.core.plan import Plan
@@ -18,12 +18,20 @@ from textlapse.pace import Target
 from textlapse.pace.marks import Marks
 from textlapse.score import vdan
 
-_BASELINES = "features.evaluate.baselines"
-SCORERS = methods.SCORERS | {name: f"{_BASELINES}.{name}" for name in ("faces", "position")}
+SCORERS = methods.SCORERS | {
+    "faces": "features.evaluate.baselines.faces",
+    "position": "features.evaluate.baselines.position",
+}
 STYLES = methods.STYLES | {
-    **{name: f"{_BASELINES}.{name}" for name in ("uniform", "miff", "msh", "ffnet")},
-    **dict.fromkeys(("sas", "sasv2"), f"{_BASELINES}.sas"),
-    **dict.fromkeys(("UNI", "IMP", "INT"), f"{_BASELINES}.summaries"),
+    "uniform": "features.evaluate.baselines.uniform",
+    "miff": "features.evaluate.baselines.miff",
+    "msh": "features.evaluate.baselines.msh",
+    "ffnet": "features.evaluate.baselines.ffnet",
+    "sas": "features.evaluate.baselines.sas",
+    "sasv2": "features.evaluate.baselines.sas",
+    "UNI": "features.evaluate.baselines.summaries",
+    "IMP": "features.evaluate.baselines.summaries",
+    "INT": "features.evaluate.baselines.summaries",
 }
 
 
@@ -64,5 +72,4 @@ def _with_run(job: StoredJob, run: str) -> StoredJob | None:
         return None
     weights = weights_file(job.store, stage, run)
     job = replace(job, scorer=job.store.metrics(stage)[run]["scorer"], weights=weights)
-    can_see = job.networks(weights).design.picture == "clip" or all(map(job.has_pictures, job.videos))
-    return job if can_see else None
+    return job if all(map(backbones_of(job).can_see, job.videos)) else None

@@ -25,6 +25,7 @@ class Measure:
     digits: int = 1
 
     def figure(self, means: Means) -> Floats:
+        """The measure as it is reported, from the columns' means."""
         with np.errstate(divide="ignore", invalid="ignore"):
             return self.scale * (self.of_means(means) if self.of_means else means[self.name])
 

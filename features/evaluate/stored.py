@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from features.store import Store
+from features.train.vdan.backbones import Backbones
 from textlapse.core.arrays import Floats
 from textlapse.core.transcript import Cue
 from textlapse.errors import InputError
@@ -17,8 +18,9 @@ from textlapse.extract.embeddings import Embeddings
 from textlapse.extract.motion import Motion
 from textlapse.extract.regions import Regions, whole_frames
 from textlapse.job import Job, feature
-from textlapse.networks.designs import FORMAT_VERSION
+from textlapse.networks.designs import FORMAT_VERSION, VdanDesign
 from textlapse.networks.graphs import Networks
+from textlapse.score import vdan
 from textlapse.storage import weights
 from textlapse.video import Source
 from textlapse.video.recording import edges_s
@@ -75,21 +77,6 @@ class StoredJob(Job):
         """One column of an extractor's features, over all the videos."""
         return np.concatenate([self.store.features(video, extractor).columns[name] for video in self.videos])
 
-    def picture_vectors(self, backbone: str) -> Floats:
-        if backbone not in self.store.entries(self.videos[0]):
-            raise InputError(f"params.yaml: the backbone {backbone} must also be in features.extractors.")
-        return self.column(backbone, "vector")
-
-    def text_vectors(self, backbone: str, texts: Sequence[str]) -> Floats:
-        from features.train.vdan.backbones import Backbones
-
-        assert self.weights
-        return Backbones(self.store, self.networks(self.weights).design, self.device)._embed(texts)
-
-    def networks(self, path: Path) -> Networks:
-        """Run by torch, which spares converting every run of every ablation."""
-        return _networks(path, path.stat().st_ctime_ns, str(self.scorer))
-
     def baseline(self, stage: str, run: str, blank: Callable[[], "nn.Module"]) -> Any:
         """The trained network of a baseline. `blank` builds it without its weights."""
         from features.train.vdan.outputs import weights_file
@@ -98,21 +85,41 @@ class StoredJob(Job):
             self.store, stage, run, weights_file(self.store, stage, run).stat().st_ctime_ns, blank
         )
 
-    def has_pictures(self, video: str) -> bool:
-        """False for a video that came as a table of CLIP's vectors."""
-        return bool(self.store.rows("videos", video).medium.item() != "table")
-
     @feature
     def _parts(self) -> list[Embeddings]:
         return [self.store.embeddings(video) for video in self.videos]
 
     def _regions(self, video: str, embeddings: Embeddings) -> tuple[Regions, Floats]:
-        if not self.has_pictures(video):
-            # There is nothing to crop, and no saliency.
+        if self.store.rows("videos", video).medium.item() == "table":
+            # Without pictures there is nothing to crop, and no saliency.
             whole = whole_frames(embeddings, self.device)
             return whole, np.ones(len(whole.sample))
         regions = Regions.of(self.store.features(video, "regions"))
         return regions, regions.attention(self.store.features(video, "saliency").columns["map"])
+
+
+def backbones_of(job: StoredJob) -> Backbones:
+    """The stored vectors of the backbones that the job's VDAN was trained on."""
+    return Backbones(job.store, vdan.networks_of(job).design, job.device)
+
+
+@vdan.networks_of.register
+def _networks_of(job: StoredJob) -> Networks:
+    """Run by torch, which spares converting every run of every ablation."""
+    assert job.weights
+    return _networks(job.weights, job.weights.stat().st_ctime_ns, str(job.scorer))
+
+
+@vdan.picture_vectors.register
+def _picture_vectors(job: StoredJob, design: VdanDesign) -> Floats:
+    if design.picture not in job.store.entries(job.videos[0]):
+        raise InputError(f"params.yaml: the backbone {design.picture} must also be in features.extractors.")
+    return job.column(design.picture, "vector")
+
+
+@vdan.text_vectors.register
+def _text_vectors(job: StoredJob, design: VdanDesign, texts: Sequence[str]) -> Floats:
+    return backbones_of(job)._embed(texts)
 
 
 # A worker of a standing cluster outlives a run, so these two are keyed by when the file changed.

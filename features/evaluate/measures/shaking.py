@@ -27,6 +27,7 @@ class Shaking:
 
 
 def shaking(video: Path) -> Shaking:
+    """The Shaking Ratio of a video file, over all its frames."""
     source = probe(video)
     return shaking_at(source, source.index.time_s)
 

@@ -39,6 +39,7 @@ class Case:
 
 
 def cases(run: Run, options: Options) -> Iterator[Case]:
+    """Each labelled case, with the next text of its benchmark that differs."""
     every = list(following.labelled_cases(run, options.speeds))
     for at, case in enumerate(every):
         others = (other for other in every[at + 1 :] + every[:at] if other.benchmark == case.benchmark)
@@ -47,6 +48,7 @@ def cases(run: Run, options: Options) -> Iterator[Case]:
 
 
 def measure(case: Case, run: Run, options: Options) -> list[Row]:
+    """A row for each whole method, and for each version that is compared with it."""
     given = case.own.job(run)
     misled = replace(given, steps=replace(case.own, sentences=case.other_text).job(run).steps)
     duration_s, spans = given.duration_s, case.own.labelled(given)

@@ -101,6 +101,7 @@ class Case:
 
 
 def cases(run: Run, options: Options) -> Iterator[Case]:
+    """A case for each held-out text."""
     return labelled_cases(run, options.speeds)
 
 
@@ -135,6 +136,7 @@ def _labelled(video: str, dataset: str, speed: float, spans: pd.DataFrame) -> It
 
 
 def measure(case: Case, run: Run, options: Options) -> list[Row]:
+    """A row for each method that suits the case, and one for the ceiling."""
     given = case.job(run)
     duration_s, spans = given.duration_s, case.labelled(given)
     target = Target.resolve(duration_s, speed=case.speed, max_speed=options.max_speed)

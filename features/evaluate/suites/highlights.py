@@ -47,10 +47,12 @@ class Options(Settings, frozen=True):
 
 
 def cases(run: Run, options: Options) -> Iterator[Scored]:
+    """The videos that the highlights stage scored without training on them."""
     return scored_videos(run.store)
 
 
 def measure(case: Scored, run: Run, options: Options) -> list[Row]:
+    """A row for each ranker."""
     if case.has_pictures:
         time_s = np.arange(0.5, run.store.embeddings(case.name).duration_s * _MOMENTS_PER_S) / _MOMENTS_PER_S
         raters = ratings(run.store, case.name, time_s)

@@ -34,12 +34,14 @@ class Case:
 
 
 def cases(run: Run, options: Options) -> Iterator[Case]:
+    """One case for the validation split of each YouCook2 data set."""
     listed = pd.concat([run.store.table("videos"), run.store.table("skipped")]).sort_values("video")
     for dataset, videos in listed.query("layout == 'youcook2' and split == 'val'").groupby("dataset"):
         yield Case(str(dataset), dict(zip(videos.video, videos.duration_s, strict=True)))
 
 
 def measure(case: Case, run: Run, options: Options) -> list[Row]:
+    """The floor and the two ceilings of each video."""
     rows: list[Row] = []
     for video, duration_s in case.durations_s.items():
         spans = run.store.rows("spans", video)[["start_s", "end_s"]].to_numpy().tolist()

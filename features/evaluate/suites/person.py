@@ -76,6 +76,7 @@ class Case:
 
 
 def cases(run: Run, options: Options) -> Iterator[Case]:
+    """Seeded programmes for each interest, and then the walks."""
     videos = run.store.videos()
     clips = videos.query("layout == 'msrvtt' and split == 'test'")
     users = posts_table(run.store).drop_duplicates("interest")
@@ -108,6 +109,7 @@ def _posts(store: Store, interest: str, options: Options, random: np.random.Gene
 
 
 def measure(case: Case, run: Run, options: Options) -> list[Row]:
+    """A row for each method and, where there are labels, for the ceiling."""
     # The posts take the road that a user's would.
     interests = find_interests(case.posts)
     given = run.job(

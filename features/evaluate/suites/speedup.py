@@ -53,6 +53,7 @@ class Case:
 
 
 def cases(run: Run, options: Options) -> Iterator[Case]:
+    """The labelled cases, in groups that are walked together."""
     every = following.labelled_cases(run, dict.fromkeys(options.layouts, 1.0))
     for _, numbered in groupby(enumerate(every), lambda pair: pair[0] // _TOGETHER):
         videos = tuple(case for _, case in numbered)
@@ -60,6 +61,7 @@ def cases(run: Run, options: Options) -> Iterator[Case]:
 
 
 def measure(case: Case, run: Run, options: Options) -> list[Row]:
+    """A row for each agent and video, with its speed-up at every target."""
     rows: list[Row] = []
     given = {video: video.job(run) for video in case.videos}
     for name in options.agents:

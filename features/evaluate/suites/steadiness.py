@@ -54,12 +54,14 @@ class Options(Settings, frozen=True):
 
 
 def cases(run: Run, options: Options) -> Iterator[Video]:
+    """The videos whose names match."""
     for name in run.store.videos().query("layout == 'own'").video:
         if any(fnmatchcase(name, pattern) for pattern in options.videos):
             yield run.store.file(name)
 
 
 def measure(case: Video, run: Run, options: Options) -> list[Row]:
+    """Write the video by each method, plain and stabilised, and measure what was written."""
     source = probe(case.path)
     figures = {}
     with tempfile.TemporaryDirectory() as folder:

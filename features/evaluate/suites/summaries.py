@@ -50,10 +50,12 @@ class Options(Settings, frozen=True):
 
 
 def cases(run: Run, options: Options) -> Iterator[Scored]:
+    """The scored videos that have pictures."""
     return (video for video in scored_videos(run.store) if video.has_pictures)
 
 
 def measure(case: Scored, run: Run, options: Options) -> list[Row]:
+    """A row for each kind of summary."""
     job = run.job([case.name], recording=(_At30Fps(**vars(probe(run.store.file(case.name).path))),))
     duration_s = job.duration_s
     target = Target.resolve(duration_s, speed=options.speed)

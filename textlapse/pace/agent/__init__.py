@@ -34,7 +34,7 @@ def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ..
 
 def agent_of(job: Job) -> Pilot:
     """The policy in the job's weights."""
-    return Pilot.of(job.networks(vdan.weights_path(job)))
+    return Pilot.of(vdan.networks_of(job))
 
 
 def pace(agent: Pilot, relevance: Relevance, target: Target) -> tuple[Segment, ...]:

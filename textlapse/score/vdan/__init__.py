@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from pathlib import Path
+from functools import partial, singledispatch
 
 import numpy as np
 
 from textlapse.core.arrays import Floats
 from textlapse.core.relevance import Relevance
 from textlapse.errors import InputError
+from textlapse.extract.embeddings import sample
 from textlapse.job import Job
-from textlapse.networks import text_backbones
+from textlapse.networks import picture_backbones, text_backbones
+from textlapse.networks.converted import converted
 from textlapse.networks.designs import FORMAT_VERSION, SHARPNESS, VdanDesign
 from textlapse.networks.evidence import Evidence, is_take
 from textlapse.networks.graphs import Networks
@@ -39,28 +40,43 @@ def check(job: Job) -> None:
 
 def weights_of(job: Job) -> weights.Weights:
     """The job's weights, or else the shipped ones."""
-    return weights.load(weights_path(job), str(job.scorer), FORMAT_VERSION)
-
-
-def weights_path(job: Job) -> Path:
-    """The file of the job's weights, or else of the shipped ones."""
     kind = str(job.scorer)
     if not job.weights and not weights.shipped(kind).exists():
         raise InputError(
             f"textlapse has no weights for {kind}. Train them in a checkout with `dvc repro agent` and give "
             f"--weights out/agent/{kind}.safetensors, or use --scorer vdan-t."
         )
-    return job.weights or weights.shipped(kind)
+    return weights.load(job.weights or weights.shipped(kind), kind, FORMAT_VERSION)
+
+
+# The evaluation registers versions of these three that read what the pipeline has stored.
+@singledispatch
+def networks_of(job: Job) -> Networks:
+    """The scorer and the agent in the job's weights, ready to run."""
+    return converted(weights_of(job))
+
+
+@singledispatch
+def picture_vectors(job: Job, design: VdanDesign) -> Floats:
+    """The vector of each sample, from a picture backbone other than CLIP."""
+    describe = picture_backbones.describe
+    return np.concatenate([describe(s.path, design.picture, sample(s), job.device) for s in job.recording])
+
+
+@singledispatch
+def text_vectors(job: Job, design: VdanDesign, texts: Sequence[str]) -> Floats:
+    """The text backbone's vector for each word or sentence."""
+    return text_backbones.embed(design.text, texts, job.device)
 
 
 def score(job: Job) -> Relevance:
     """Where VDAN finds the job's steps."""
-    networks = job.networks(weights_path(job))
+    networks = networks_of(job)
     design = networks.design
-    vectors = job.embeddings.vectors if design.picture == "clip" else job.picture_vectors(design.picture)
+    vectors = job.embeddings.vectors if design.picture == "clip" else picture_vectors(job, design)
     pictures = Pictures.of(job.embeddings, vectors, design.window_s)
     in_clip = clip.embed_steps(job.steps, job.device)
-    sentences = sentences_of(design, job.steps, in_clip, partial(job.text_vectors, design.text))
+    sentences = sentences_of(design, job.steps, in_clip, partial(text_vectors, job, design))
     return match(networks, pictures, job.steps, in_clip, sentences, job.device)
 
 
