@@ -50,7 +50,23 @@ MESSAGES = {
     "takeout.txt": f"From a@b.example Thu Jan  2 10:00:00 2020\nFrom: a@b.example\nTo: c@d.example\n\n{S}\n",
     "backup.xml": f'<?xml version="1.0"?>\n<smses>\n<sms address="555" body="{S}" />\n</smses>',
     "backup.txt": f'<smses count="1">\n<sms address="555" body="{S}" />\n</smses>',
-    "chat_history.txt": S,
+    "numbers.csv": f"date,number,text\n2020-01-02,+15551234567,{S}\n2020-01-02,,{T}\n",
+    "numbers-2.csv": f"date,address,text\n2020-01-02,5551234567,{S}\n2020-01-02,BANK,{T}\n",
+    "liked.csv": f"sender_name,timestamp,content,likes\nAnn,2020-01-02,{S},0\nBo,2020-01-02,{T},1\n",
+    "liked-2.csv": f"user,timestamp,content,likes\nAnn,2020-01-02,{S},0\nBo,2020-01-02,{T},1\n",
+    "media.csv": f"sender_name,content,photos,video\nAnn,{S},,\n,{T},,\n",
+    "screen-name.csv": f"date,to_screen_name,text\n2020-01-02,bo,{S}\n",
+    "german-2.csv": f"Datum;Von;An;Nachricht\n2020-01-02;Ann;Bo;{S}\n",
+    "spanish.csv": f"Fecha,De,Para,Mensaje\n2020-01-02,Ann,Bo,{S}\n",
+    "names-2.csv": f"date,name,text\n2020-01-02,Ann,{S}\n2020-01-02,Bo,{T}\n2020-01-02,Ann,{S}\n",
+    "odd-people.csv": f"to,text\n❤️,{S}\nNa,{S}\nNan,{S}\nNo,{S}\n",
+    "threads.csv": f"date,thread_id,body\n2020-01-02,1,{S}\n",
+    "chinese.txt": f"2021/1/2 下午3:04 - Ann: {S}\n2021/1/2 下午3:05 - Bo: {T}\n",
+    "kakao-2.txt": f"January 2, 2021 at 3:04 PM, Ann : {S}\nJanuary 2, 2021 at 3:05 PM, Bo : {T}\n",
+    "kakao-3.txt": f"2021년 1월 2일 오후 3:04, Ann : {S}\n2021년 1월 2일 오후 3:05, Bo : {T}\n",
+    "zoom.txt": f"10:02:03 From Ann to Bo(Direct Message):\n\t{S}\n",
+    "full-names.txt": f"10:02 Ann Lee: {S}\n10:03 Bo Ray: {T}\n" * 2,
+    **dict.fromkeys(("chat_history.txt", "messages2021.csv", "DMs2021.csv", "chatlog.csv"), S),
 }
 
 
@@ -77,6 +93,14 @@ POSTS = {
     "youtube.csv": f"Comment ID,Channel ID,Video ID,Text\n1,c,v,{A}\n2,c,v,{B}\n",
     "mixed.csv": f"text,to\n{A},\n{S},ann\n{B},public\n",
     "pictures.csv": f"text,attachments\n{A},a.jpg\n{B},\n",
+    "x.csv": f"id,conversation_id,created_at,text\n1,1,,{A}\n2,2,,{B}\n",
+    "x.json": json.dumps([{"full_text": text, "conversation_id": "1"} for text in (A, B)]),
+    "scheduled.csv": f"Date,Channel,Text\n,Instagram,{A}\n,,{B}\n",
+    "threads.csv": f"text,thread_id\n{A},1\n{B},1\n",
+    "links.csv": f"text,direct_link,director\n{A},https://x.example/1,Ann\n{B},,Bo\n",
+    "places.csv": f"text,address\n{A},Hyde Park\n{B},\n",
+    "topics.csv": f"subject,text\npets,{A}\nsport,{B}\n",
+    "flags.csv": f"text,private,to\n{A},0,NA\n{S},1,\n{B},FALSCH,N/A\n",
     "mine.csv": f"author,text\nann,{A}\nann,{B}\n",
     "mixed.json": json.dumps([{"text": A}, {"text": S, "to": ["ann"]}, {"text": B, "to": []}]),
     "api.json": json.dumps([{"full_text": t, "in_reply_to_user_id": 7, "retweet_count": 0} for t in (A, B)]),
@@ -101,9 +125,19 @@ def test_posts_from_the_same_exports_are_read(tmp_path, name):
         [f"Tip: {A}", B, "Up at 6:30 today", "To: whoever took my bike, enjoy it"],
         ["2020-01-02 10:00 Great ride", "2020-01-01 09:00 Lovely dog"],
         ["Morning: a lovely walk", "Evening: my dog", B],
+        ["Monday: walked the dog", "Tuesday: baked bread"] * 2,
+        ["Recipe: pancakes", "Update: my dog is fine"],
+        ["PSA: dogs are great", B, "PSA: cats too", "TIL: bread is easy"],
         ["Nice chat, Bo", "From Paris, with love"],
     ],
 )
 def test_times_and_labels_in_posts_are_no_conversation(tmp_path, posts):
     (tmp_path / "posts.txt").write_text("\n".join(posts))
     assert read_posts(tmp_path / "posts.txt") == posts
+
+
+def test_a_notice_counts_the_rows_passed_over_and_quotes_none(tmp_path, caplog):
+    (tmp_path / "posts.csv").write_text(POSTS["mixed.csv"])
+    read_posts(tmp_path / "posts.csv")
+    assert "Passed over 1 of 3 rows" in caplog.text
+    assert "secret" not in caplog.text

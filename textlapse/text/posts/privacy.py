@@ -1,9 +1,10 @@
 """Telling private messages from posts. A post is published; a message is sent to someone.
 
-No list of apps is kept. A record is a message if one of its fields names a recipient or a conversation, and a
-plain text is a conversation if it has e-mail headers or speakers who take turns.
+No list of apps is kept. A record is a message if it has a recipient. A table is a conversation if it has
+senders or several authors, and a plain text is one if it has e-mail headers or speakers who take turns.
 """
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,6 +12,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 from textlapse.text.cells import NO
+
+_log = logging.getLogger(__name__)
 
 Record = Mapping[str, object]
 """A row of a table by column name, or a JSON object."""
@@ -21,37 +24,46 @@ class PrivateMessagesError(Exception):
 
 
 # These patterns match names as `_words` spells them.
-_FILE = re.compile(r"\b(?:messages?|chats?|conversations?|dms?|inbox|mbox|eml|sms|mms|e?mails)\b")
+_FILE = re.compile(
+    r"(?:messages?|\b(?:chat(?:s|logs?|history)?|conversations?|dms?|inbox|mbox|eml|sms|mms|e?mails))\b"
+)
 _RECIPIENT = re.compile(
     r"recipient|receiver|addressee|participant|empfänger|destinat[aá][ir]|ontvanger"
-    r"|\b(?:b?cc|chats?|dms?|sms|peer|phone|contact|room|jid)\b"
-    r"|^(?:(?:sent |message )?to(?: (?:id|name|user|address|number|e?mail)\b.*)?|(?:message|msg) ?id|messages"
-    r"|direction|conversation (?:title|name|type)|(?:is )?(?:direct|private|outgoing|incoming|from me).*)$"
+    r"|\b(?:b?cc|chats?|dms?|sms|peer|phone|contact|room|jid|outgoing|incoming|from me)\b"
+    r"|^(?:(?:sent |message )?to\b.*|an|aan|à|para|till?|(?:message|msg) ?id|messages|direction"
+    r"|conversation (?:title|name|type)|(?:is )?(?:direct|private)(?: message)?)$"
 )
-# Exports of posts have such fields too, but beside a sign of publication.
-_CONVERSATION = re.compile(
-    r"\b(?:sender|conversation|thread|channel|correspondent)|^(?:from\b|(?:address|e ?mail)$)"
-)
+_FLAG = re.compile(r"^(?:is )?(?:direct|private|dm)(?: message)?$")
+_SENDER = re.compile(r"sender|correspondent|^from\b|^(?:von|de|van|da|fra|från)$")
+_AUTHOR = re.compile(r"^(?:author|user|speaker|nick|account|acct)(?: ?(?:id|name))?$")
+_THREAD = re.compile(r"\b(?:conversation|thread|channel)")
+_ADDRESS = re.compile(r"^(?:address|number)$")
+# Exports of posts have such fields too, so it takes two.
+_WEAK = (_THREAD, _ADDRESS, re.compile(r"^subject$"), re.compile(r"^(?:body|message)$"))
+# Only posts are shared, but messages can be liked too.
+_SHARED = re.compile(r"tweet|repost|reblog")
 _PUBLISHED = re.compile(
-    r"tweet|repost|reblog|favou?rite|\b(?:likes?|shares|upvotes|hashtags|post|comments?|video|visibility)\b"
+    rf"{_SHARED.pattern}|favou?rite|\b(?:likes?|shares|upvotes|hashtags|post|comments?|visibility)\b"
 )
-_AUTHOR = re.compile(r"^(?:author|user|speaker|nick)(?: ?(?:id|name))?$")
-_KIND = re.compile(r"\b(?:type|kind|visibility|audience|privacy|folder)$")
+_KIND = re.compile(r"\b(?:type|kind|visibility|audience|privacy|folder|channel)$")
 _PRIVATE_KIND = re.compile(
     r"\b(?:i ?message|direct ?message|message|direct|private|specified|only me|dm|chat|sms|mms|e ?mail"
     r"|incoming|outgoing|inbox|received)\b"
 )
-_NOBODY = NO | {"", "na", "n a", "nan", "none", "null", "public", "everyone", "followers"}
+# As programs spell it. "Na" and "Nan" are people.
+_NOBODY = re.compile(r"|-|\[]|\{}|NA|nan|NaN|None|False|(?i:n/a|null|public|everyone|followers)")
 _PHONE_OR_EMAIL = re.compile(r"\+\d[\d ()-]{7,18}|[\w.+-]+@[\w-]+\.[\w.-]+")
 
 _MAIL_HEADER = re.compile(r"(?im)^[> *-]*(from|to|sender|recipient|cc|subject|sent|conversation):[ \t]")
 _ADDRESS_HEADER = re.compile(rf"(?im)^(?:to|tel):.*?(?:{_PHONE_OR_EMAIL.pattern})")
-_DATE = r"\W{0,3}(?:(?:[^\W\d]{2,9}\W{1,2}){0,2}\d[\d./-]*\w{0,2}\W{1,3}){0,3}(?:[^\W\d]{2,4} )?"
+# A date in any language is a few words that end in a number. "at" or "PM" may follow.
+_DATE = r"\W{0,3}(?:(?:[^\W\d]+\W{1,2}){0,2}\d[^:]{0,20}?(?<=\d)\w{0,2}\W{1,3})?(?:[^\W\d]{2,4} ?)?"
 _STAMP = rf"{_DATE}\d\d?[:.]\d\d(?::\d\d)?(?:\W?[AaPp]\.? ?[Mm]\b\.?)?(?: ?(?:UTC|Z|[+-]\d\d:?\d\d)\b)?"
 _NAME = r"(?:[^\W\d]|[+~@])[^\s:,!?>]*"
-# "10:02 - Ann: Hello", "[10:02] <ann> Hello", "[Ann] [10:02] Hello"
+# "10:02 - Ann: Hello", "[10:02] <ann> Hello", "10:02 From Ann to Bo:", "[Ann] [10:02] Hello"
 _TURN = re.compile(
-    rf"{_STAMP}(?:\]| -|\t| (?={_NAME}[:>] |<)) ?[^:\t]{{1,40}}(?:[:>] |\t)|\[.+\] \[{_STAMP}\]"
+    rf"{_STAMP}(?:[],\t]| -| (?={_NAME}[:>] |<|From .+ [Tt]o |.*:$)) ?[^:\t]{{1,60}}(?:[:>] |:$|\t)"
+    rf"|\[.+\] \[{_STAMP}\]"
 )
 # "[10:02] Ann", "Ann, [10:02]" or the time alone, above the message
 _TURN_HEADER = re.compile(
@@ -59,7 +71,7 @@ _TURN_HEADER = re.compile(
     rf"|{_NAME}(?: {_NAME})?(?:,| [\u2013\u2014-])? +(?:\w+ at )?{_STAMP}\W?"
 )
 _TIME_ALONE = re.compile(rf"{_STAMP}\W?(?:\(.*\))?")
-_SPEAKER = re.compile(rf"<?({_NAME}(?: {_NAME}){{0,2}})[:>] ")
+_SPEAKER = re.compile(rf"(?:{_STAMP}\W+)?<?(?!\w+day:)({_NAME}(?: {_NAME}){{0,2}}) ?[:>] ")
 
 
 def refuse_by_name(file_name: str) -> None:
@@ -75,35 +87,54 @@ def are_published(records: Sequence[Record]) -> list[bool]:
     def named(pattern: re.Pattern[str]) -> list[str]:
         return [name for name, words in fields.items() if pattern.search(words)]
 
-    parties, kinds = named(_RECIPIENT), named(_KIND)
+    def filled(name: str) -> list[str]:
+        cells = (str(record.get(name)) for record in records)
+        return [c for c in cells if not (_NOBODY.fullmatch(c) or (name in flags and c.lower() in NO))]
+
+    flags, kinds = named(_FLAG), named(_KIND)
+    people = named(_SENDER) + ([] if named(_SHARED) else named(_AUTHOR))
+    # A "name" may be each post's title, and those do not come again.
+    names = [filled(name) for name in fields if fields[name] == "name" and not named(_SHARED)]
+    if any(len(set(filled(name))) > 1 for name in people) or any(
+        1 < len(set(cells)) < max(3, len(cells)) for cells in names
+    ):
+        raise PrivateMessagesError("its several authors")
+    parties = named(_RECIPIENT)
     if not named(_PUBLISHED):
-        parties += named(_CONVERSATION)
-        names = set(fields.values())
-        if "subject" in names or ("attachments" in names and "text" not in names):
-            raise PrivateMessagesError("its subjects or attachments")
-        authors = named(_AUTHOR) + [name for name in fields if fields[name] == "name" and "message" in names]
-        if any(len({str(r[name]) for r in records if r.get(name)}) > 1 for name in authors):
-            raise PrivateMessagesError("its several authors")
+        words = set(fields.values())
+        is_mail = sum(any(map(filled, named(weak))) for weak in _WEAK) > 1
+        if is_mail or any(map(filled, named(_SENDER))) or ("attachments" in words and "text" not in words):
+            raise PrivateMessagesError("its senders, threads, subjects or attachments")
+        if any(_are_addresses(filled(name), fields[name]) for name in fields.keys() - {*people, *parties}):
+            raise PrivateMessagesError("its telephone numbers or e-mail addresses")
+    recipients = {name: set(filled(name)) for name in parties}
     verdicts = [
-        all(_words(str(record.get(name) or "")) in _NOBODY for name in parties)
+        not any(str(record.get(name)) in cells for name, cells in recipients.items())
         and not any(_PRIVATE_KIND.search(_words(str(record.get(name)))) for name in kinds)
         and not any("'recipient" in str(value) for value in record.values() if isinstance(value, dict))
         for record in records
     ]
     if records and not any(verdicts):
-        raise PrivateMessagesError("its senders, recipients or kinds of record")
+        raise PrivateMessagesError("its recipients or kinds of record")
+    if not all(verdicts):
+        _log.warning(
+            "Passed over %d of %d rows of posts, which have a recipient or are marked private.",
+            verdicts.count(False),
+            len(verdicts),
+        )
     return verdicts
+
+
+def _are_addresses(cells: list[str], field: str) -> bool:
+    """Whether a column has a telephone number or an e-mail address, and no sentence."""
+    address = re.compile(_PHONE_OR_EMAIL.pattern + (r"|[\d ()-]{5,}" if _ADDRESS.search(field) else ""))
+    return any(map(address.fullmatch, cells)) and not any(c.count(" ") > 5 for c in cells)
 
 
 def names_a_party(fields: Iterable[str]) -> bool:
     """Whether any of these names of fields stands for a sender, a recipient or a conversation."""
     names = (words for field in fields if len((words := _words(field)).split()) <= 3)
-    return any(_RECIPIENT.search(name) or _CONVERSATION.search(name) for name in names)
-
-
-def has_address(cells: Iterable[str]) -> bool:
-    """Whether a cell is a telephone number or an e-mail address, which shows a party where no header does."""
-    return any(map(_PHONE_OR_EMAIL.fullmatch, cells))
+    return any(party.search(name) for name in names for party in (_RECIPIENT, _SENDER, _THREAD, _ADDRESS))
 
 
 def refuse_conversation(text: str) -> None:
@@ -134,13 +165,14 @@ def _is_timed_log(lines: list[str]) -> bool:
 
 
 def _is_dialogue(lines: list[str]) -> bool:
-    """Whether a few speakers' names start most lines, as in a chat that was copied without its times."""
+    """Whether a few speakers' names start most lines and come again. The labels of posts seldom do."""
     speakers = Counter(match[1] for line in lines if (match := _SPEAKER.match(line))).most_common(8)
-    turns = sum(count for _, count in speakers)
-    return len(speakers) > 1 and (turns == len(lines) or (2 * turns > len(lines) and speakers[0][1] > 1))
+    counts = [count for _, count in speakers]
+    is_pair = len(counts) == 2 < sum(counts) == len(lines)
+    return is_pair or (sum(count > 1 for count in counts) > 1 and 2 * sum(counts) > len(lines))
 
 
 @lru_cache(maxsize=1024)
 def _words(name: str) -> str:
     """A name in lower-case words: "senderId" and "SENDER_ID" give "sender id"."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()

@@ -40,9 +40,10 @@ def table_posts(table: Table) -> Iterator[Post]:
     rows = list(table.texts(_TEXT))
     if len(table.header) < 2:
         privacy.refuse_conversation(table.text)
-    if not table.header and any(len(cells) > 1 and privacy.has_address(cells) for _, cells in rows):
-        raise privacy.PrivateMessagesError("its telephone numbers or e-mail addresses")
-    records = [dict(zip(table.header, cells, strict=False)) for _, cells in rows]
+    if table.header:
+        records = [dict(zip(table.header, cells, strict=False)) for _, cells in rows]
+    else:
+        records = [{str(at): cell for at, cell in enumerate(cells) if len(cells) > 1} for _, cells in rows]
     rows = list(compress(rows, privacy.are_published(records)))
     if table.header and table.column(_TEXT) is None and not any(" " in post for post, _ in rows):
         return  # Even the wordiest column holds no sentence.
