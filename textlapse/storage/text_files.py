@@ -13,18 +13,11 @@ from textlapse.errors import InputError
 # Among all code pages, a few accents in English are too little to go on: "½" comes out as Polish.
 WESTERN = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 # For what may be in any language, as subtitles and the names of files may.
-_CODE_PAGES = (874, 932, 949, *range(1250, 1258))
-_WORLDWIDE = (*WESTERN, *(f"cp{page}" for page in _CODE_PAGES), "gb18030", "big5", "mac-roman")
-_CAPITALS = "".join(filter(str.isupper, map(chr, range(0xC0, 0x430))))
-_GARBLED = re.compile(
-    rf"[a-zß-ÿ.,!?\d][{_CAPITALS}]|[{_CAPITALS}]\d|\d[ß-ÿ¡]|¼[CF]\b"  # "cafÈ", "Û5", "180¡C"
-    r"|\b[ÁÂÃÄÆÇÊ-ÖØ-Þë-öø-ÿ]\b|\b[ÒÔÕ][a-z]"  # A letter for a dash, a bullet or a quotation mark
-    r"|[a-z](?:[•“”][a-z]|[¡¼½¾¿]|\u2018(?![stmd]\b|ll|re|ve)|\u2013[aeo]s?\b|\u2014n\b)"  # And the reverse
-    r"|[\x80-\x9f\xb8\ufffd\ufb01\ufb02\u02c6-\u02dd\u2200-\u22ff\u25ca\uf8ff\u201a\u2020\u2021\u2030\u2044"
-    r"ƒ¤¦¨¬¯¶Ωπ]"  # Characters that prose does not use
-)
-# Windows-1252 has these for Mac Roman's é, ä, ö, ü, û, å, ú, ã, õ and its dash. They are rare in the West.
-_RARE = re.compile(r"[ŽŠšŸžÐ\u2039\u203a]|[a-z]Œ|(?<!\w)[¥Ñ](?![\d\w])")
+_WORLDWIDE = (*WESTERN, *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))), "gb18030", "big5")
+# Mac Roman as Windows shows it: "sautŽ", "donÕt", "180¡C", or a byte that Windows lacks.
+_MISREAD = re.compile(r"[a-z][ŠŒŽŸÉÐÑÓÕ]|\d[¡Ð]|ƒ[a-z]|[\ufffd\u2021\u02c6\u02dc]")
+# Anything but the dashes, bullets and accents that make chardet take Windows text for Mac Roman.
+_DOUBTFUL = re.compile(r"[^\0-\x7f—\u2013•Éà-ÿ]|[a-z][—\u2013][aeon]s?\b")
 
 
 @contextmanager
@@ -52,23 +45,30 @@ def decode(data: bytes, path: Path, encodings: Sequence[str] = _WORLDWIDE) -> st
 
     # A few control bytes pass for a binary file. Only a copy is blanked, since in UTF-16 they may be letters.
     plain = re.sub(rf"{TERMINAL_ESCAPE}|\x1a\Z".encode(), lambda code: b" " * len(code[0]), data)
-    encoding = chardet.detect(plain, include_encodings=encodings, max_bytes=len(data) + 1)["encoding"]
+    candidates = (*encodings, "mac-roman")
+    encoding = chardet.detect(plain, include_encodings=candidates, max_bytes=len(data) + 1)["encoding"]
     if not encoding or data.startswith((b"{\\rtf", b"bplist00")):
         raise InputError(
             f"{str(path)!r} is not plain text, but a PDF, Word, RTF, Excel or other binary file. "
             "Save it as plain text or CSV (UTF-8), and use that."
         )
-    text = data.decode(_mac_or_windows(data, codecs.lookup(encoding).name), "replace")
+    text = _windows_or_mac(data, encoding, path)
     return re.sub(r"\r(?:\r?\n)?", "\n", re.sub(TERMINAL_ESCAPE, "", text).removesuffix("\x1a"))
 
 
-def _mac_or_windows(data: bytes, detected: str) -> str:
-    """chardet confuses Mac Roman with Windows' code pages where accents are few. The words' shapes decide."""
-    if data.isascii() or not detected.startswith(("cp125", "mac-roman")):
-        return detected
-    windows = "cp1252" if detected == "mac-roman" else detected
-    as_windows = data.decode(windows, "replace")
-    windows_faults, mac_faults = (len(_GARBLED.findall(t)) for t in (as_windows, data.decode("mac-roman")))
-    if windows == "cp1252":
-        return "mac-roman" if mac_faults < windows_faults + len(_RARE.findall(as_windows)) else windows
-    return "mac-roman" if windows_faults and not mac_faults else windows
+def _windows_or_mac(data: bytes, detected: str, path: Path) -> str:
+    """The text as detected, except that Mac Roman, being far rarer than Windows-1252, needs a second sign."""
+    is_mac = detected == "MacRoman"
+    text = data.decode("cp1252" if is_mac else detected, "replace")
+    if not is_mac and not codecs.lookup(detected).name.startswith("cp125"):
+        return text
+    # One slip among many good accents shows nothing.
+    is_misread = 20 * len(_MISREAD.findall(text)) > len(re.findall(rb"[\x80-\xff]", data))
+    if is_mac and is_misread:
+        return data.decode("mac-roman")
+    if is_misread or (is_mac and _DOUBTFUL.search(text)):
+        raise InputError(
+            f"{str(path)!r} may be in Mac Roman or in a Windows encoding, whose accents differ. "
+            "Save it as UTF-8, and use that."
+        )
+    return text

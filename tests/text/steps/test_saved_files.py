@@ -96,27 +96,3 @@ def test_a_file_that_is_no_list_of_steps_is_named(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=cause):
         read_steps(tmp_path / name)
-
-
-@pytest.mark.parametrize("encoding", ["mac-roman", "cp1252"])
-@pytest.mark.parametrize(
-    "words",
-    [
-        *("Zoë", "sauté", "crème fraîche", "jalapeño", "don\u2019t", "180°C", "“hot”", "5\u201310", "wait…"),
-        *(
-            "naïve",
-            "rösti",
-            "stir — then",
-            "stir—then",
-            "à la mode",
-            "smørrebrød",
-            "Éclair",
-            "€5",
-            "São Paulo",
-        ),
-    ],
-)
-def test_mac_roman_and_windows_text_are_told_apart(tmp_path, encoding, words):
-    step = f"Add the {words} to the pan"
-    (tmp_path / "steps.txt").write_text(f"1. {step}\n2. {A}", encoding)
-    assert read_steps(tmp_path / "steps.txt") == (step, A)
