@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import numpy as np
 
 from textlapse import progress
+from textlapse.core import defaults
 from textlapse.core.arrays import Floats
 from textlapse.core.transcript import Cue, Transcript
 from textlapse.extract.embeddings import Embeddings, duration_s, embed_recording
@@ -51,9 +52,9 @@ class Job:
     concepts: Mapping[str, float] | None = None
     """From posts only: the weight of every interest, strongest first."""
     scorer: str | None = None
-    style: str = "fastforward"
+    style: str = defaults.STYLE
     weights: Path | None = None
-    device: str = "auto"
+    device: str = defaults.DEVICE
     avoid: tuple[str, ...] = ()
     speech: bool = False
     """Transcribe the sound."""

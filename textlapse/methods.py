@@ -116,7 +116,7 @@ def pace(
 ) -> Plan:
     """The plan that the job's style makes of a relevance, with the user's marks laid over it."""
     from textlapse.core.plan import Plan
-    from textlapse.pace.marks.overlay import hushed, overlay
+    from textlapse.pace.marks.overlay import masked, overlay
 
     if job.avoid:
         from textlapse.score.avoid import avoided
@@ -127,7 +127,7 @@ def pace(
     words = job.transcript.unbroken if traits.cuts else ()
     segments = overlay(compose, traits, relevance, target, marks, words)
     # A plan may be shared, so neither the words of a dropped stretch nor what was found there stay in it.
-    left = hushed(relevance, marks.drop) if marks.drop else relevance
+    left = masked(relevance, marks.drop) if marks.drop else relevance
     if lost := {visit.step for visit in relevance.step_visits} - {visit.step for visit in left.step_visits}:
         numbers = ", ".join(str(step + 1) for step in sorted(lost))
         log.warning("Steps found only in what --drop leaves out count as not found: %s.", numbers)

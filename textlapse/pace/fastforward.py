@@ -90,11 +90,11 @@ class _Visits:
         self._end = self._start + count.astype(int)
         self.span_s = count * CELL_S
 
-        best = {v.step: v for v in sorted(visits, key=lambda v: v.confidence)}
-        self.first_round_s = np.array([MOMENT_S if best[v.step] is v else RETURN_S for v in visits])
+        best = {v.group: v for v in sorted(visits, key=lambda v: (v.primary, v.confidence))}
+        self.first_round_s = np.array([MOMENT_S if best[v.group] is v else RETURN_S for v in visits])
         # A step that keeps coming back gets more than the others, but not so much that it crowds them out.
-        visit_count = Counter(v.step for v in visits)
-        weight = [max(v.confidence, 0.05) ** CONFIDENCE_POWER / visit_count[v.step] ** 0.5 for v in visits]
+        visit_count = Counter(v.group for v in visits)
+        weight = [max(v.confidence, 0.05) ** CONFIDENCE_POWER / visit_count[v.group] ** 0.5 for v in visits]
         self.weight = np.array(weight) * self.span_s**SPAN_POWER
 
     def profile(self, moment_s: Floats, rest_s: Floats, background: float) -> Floats:

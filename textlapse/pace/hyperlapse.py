@@ -8,7 +8,7 @@ import numpy as np
 
 from textlapse.core.plan import Segment
 from textlapse.core.relevance import Relevance
-from textlapse.extract.motion import Motion, measure_motion
+from textlapse.extract.motion import Motion
 from textlapse.job import Job
 from textlapse.pace import miff
 from textlapse.pace.miff.segmentation import SHORTEST_RUN_FRAMES, SHORTEST_RUN_S
@@ -17,7 +17,6 @@ from textlapse.pace.traits import Traits
 from textlapse.video import Source
 from textlapse.video.frames import frames_at
 from textlapse.video.output import output_fps
-from textlapse.video.recording import edges_s
 
 TRAITS = Traits(steady=True, textless_scorer=None)
 SPREAD = 3.0
@@ -26,8 +25,7 @@ SPREAD = 3.0
 
 def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
     """The style's entry point: measure the camera's motion, then `pace`."""
-    motion = Motion.join([measure_motion(source) for source in job.recording], edges_s(job.recording))
-    return pace(job.recording, motion, relevance, target, job.fps)
+    return pace(job.recording, job.motion, relevance, target, job.fps)
 
 
 def pace(

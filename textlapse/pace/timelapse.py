@@ -69,7 +69,7 @@ class _Moments:
             first = max(min(best - width // 2, end - width), start)
             for left in range(first - math.ceil((first - start) / width) * width, end, width):
                 cells = slice(max(left, start), min(left + width, end))
-                windows.append((abs(left - first), -visit.confidence, visit.step, cells))
+                windows.append((abs(left - first), -visit.confidence, visit.group, cells))
         seen: Counter[int] = Counter()
         ranked = []
         for _, cost, step, cells in sorted(windows, key=lambda window: window[:2]):

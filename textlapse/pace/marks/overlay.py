@@ -36,7 +36,7 @@ def overlay(
     if not (spans := union([*marks.keep, *marks.drop, *marks.avoid])):
         return style(relevance, target)
     duration_s = relevance.duration_s
-    relevance = hushed(relevance, spans)
+    relevance = masked(relevance, spans)
     asked_s, least_s = target.length_s - total_s(marks.keep), SHORTEST_RESULT_S
     if not traits.cuts:
         asked_s += total_s([*marks.keep, *marks.drop]) / target.max_speed
@@ -56,7 +56,7 @@ def overlay(
     return min(attempts, key=lambda marked: abs(marked.length_s - target.length_s)).fitted(target)
 
 
-def hushed(relevance: Relevance, spans: Sequence[Span]) -> Relevance:
+def masked(relevance: Relevance, spans: Sequence[Span]) -> Relevance:
     """The relevance with no score and no visit in the spans."""
     score = relevance.score.copy()
     for span in spans:

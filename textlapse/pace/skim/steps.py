@@ -52,7 +52,7 @@ def reserve(relevance: Relevance, length_s: float, lines: Sequence[Span]) -> tup
 def _shares(relevance: Relevance, length_s: float) -> Iterator[tuple[Visit, float]]:
     """The visits to show, and for how long."""
     by_step = defaultdict(list)
-    for visit in sorted(relevance.visits if relevance.steps else (), key=lambda visit: -visit.confidence):
+    for visit in sorted(relevance.step_visits, key=lambda visit: -visit.confidence):
         by_step[visit.step].append(visit)
     steps = list(by_step.values())[: max(int(length_s / SHORTEST_S + 1e-6), 1)]
     if len(steps) < len(by_step):
