@@ -5,10 +5,10 @@ from typing import Any
 from features.store import Store
 from features.train.loop import Session
 from features.train.vdan.backbones import Shard
-from features.train.vdan.outputs import Outcome
+from features.train.vdan.outputs import Trained
 from tasks.base import named_task
 
-Trainer = Callable[[str, Any, Store, Session], Outcome]
+Trainer = Callable[[str, Any, Store, Session], Trained]
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,6 @@ def embed_texts(shard: Shard, store: Store, device: str) -> None:
 
 
 @named_task
-def train(run: RunName, trainer: Trainer, settings: Any, store: Store, session: Session) -> Outcome:
+def train(run: RunName, trainer: Trainer, settings: Any, store: Store, session: Session) -> Trained:
     """Train one run of the stage vdan or agent."""
     return trainer(run.name, settings, store, session)

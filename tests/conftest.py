@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 
@@ -15,3 +19,19 @@ def feature_cache(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("features")
     monkeypatch.setenv("TEXTLAPSE_CACHE", str(folder))
     return folder
+
+
+@pytest.fixture
+def python():
+    """Runs code in a fresh interpreter, with extra environment variables (None removes one)."""
+
+    def run(code, *arguments, **variables):
+        environment = {
+            name: str(value) for name, value in (os.environ | variables).items() if value is not None
+        }
+        command = [sys.executable, "-c", code, *arguments]
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
+        assert done.returncode == 0, done.stderr
+        return done
+
+    return run

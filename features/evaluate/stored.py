@@ -119,7 +119,7 @@ def _picture_vectors(job: StoredJob, design: VdanDesign) -> Floats:
 
 @vdan.text_vectors.register
 def _text_vectors(job: StoredJob, design: VdanDesign, texts: Sequence[str]) -> Floats:
-    return backbones_of(job)._embed(texts)
+    return backbones_of(job).embed(texts)
 
 
 # A worker of a standing cluster outlives a run, so these two are keyed by when the file changed.

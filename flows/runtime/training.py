@@ -8,7 +8,7 @@ import pandas as pd
 
 from features.store import Store
 from features.train.loop import Session
-from features.train.vdan.outputs import Outcome, weights_file
+from features.train.vdan.outputs import Trained, weights_file
 from flows.runtime.fanout import fan_out
 from flows.runtime.monitor import say, show_table
 from tasks.training import RunName, Trainer, train
@@ -30,7 +30,7 @@ def train_runs(
     ended = fan_out(
         train, [*map(RunName, wanted)], trainer, settings, store, session, gpu=session.device == "cuda"
     )
-    outcomes = dict.fromkeys(names, Outcome()) | dict(zip(wanted, ended, strict=True))
+    outcomes = dict.fromkeys(names, Trained()) | dict(zip(wanted, ended, strict=True))
     done = [name for name in names if outcomes[name].curves]
     store.prune(stage, [*keep, *(weights_file(store, stage, name) for name in done)])
     store.write_metrics(stage, {name: outcome.metrics() for name, outcome in outcomes.items()})

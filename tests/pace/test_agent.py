@@ -11,7 +11,7 @@ from textlapse.networks.converted import converted
 from textlapse.networks.designs import FORMAT_VERSION
 from textlapse.pace import Target
 from textlapse.pace.agent import course_of, pace
-from textlapse.pace.agent.pilot import Pilot
+from textlapse.pace.agent.policy import Policy
 from textlapse.pace.agent.walk import ACCELERATE, DECELERATE, HOLD, Episode, Walk
 from textlapse.score.vdan import VdanRelevance
 from textlapse.storage import weights
@@ -19,7 +19,7 @@ from textlapse.storage import weights
 
 @pytest.fixture(scope="module")
 def agent():
-    return Pilot.of(converted(weights.load(weights.shipped("vdan-t"), "vdan-t", FORMAT_VERSION)))
+    return Policy.of(converted(weights.load(weights.shipped("vdan-t"), "vdan-t", FORMAT_VERSION)))
 
 
 def relevance(duration_s, spans):

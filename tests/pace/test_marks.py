@@ -11,7 +11,7 @@ from textlapse.extract.embeddings import Embeddings
 from textlapse.networks.converted import converted
 from textlapse.networks.designs import FORMAT_VERSION
 from textlapse.pace import agent, fastforward, hyperlapse, miff, skim, timelapse
-from textlapse.pace.agent.pilot import Pilot
+from textlapse.pace.agent.policy import Policy
 from textlapse.pace.marks import Marks
 from textlapse.pace.marks.overlay import overlay
 from textlapse.pace.profile import RAMP_RATIO
@@ -37,7 +37,7 @@ def shots(relevance):
 
 @cache
 def shipped_agent():
-    return Pilot.of(converted(weights.load(weights.shipped("vdan-t"), "vdan-t", FORMAT_VERSION)))
+    return Policy.of(converted(weights.load(weights.shipped("vdan-t"), "vdan-t", FORMAT_VERSION)))
 
 
 TIME_S = np.arange(0, 600, 2.0)

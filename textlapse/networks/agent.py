@@ -19,7 +19,7 @@ class Agent(nn.Module):
         shaped = 4 + _STRETCHES + design.skip_aware * (_STRETCHES + 1)
         seen = shaped if design.shaped else 2 * WIDTH
         self.width = seen + codes
-        """Of `pilot.state`."""
+        """Of `policy.state`."""
         self.policy, self.value = (perceptron([self.width, *design.hidden, ends]) for ends in (3, 1))
         if design.shaped:
             # NRPE's quick waves are noise until proved otherwise.

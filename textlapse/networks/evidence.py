@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from textlapse.core.arrays import Floats
+from textlapse.core.vectors import variety
 from textlapse.extract.embeddings import Embeddings
 from textlapse.networks.designs import SHARPNESS
 from textlapse.networks.graphs import Network
@@ -29,8 +30,7 @@ _SPREAD_S = 1.5
 
 def is_take(embeddings: Embeddings) -> bool:
     """Whether the video is a single take: short, and with no cut to another scene."""
-    variety = 1 - float(np.square(embeddings.vectors.mean(axis=0)).sum())
-    return embeddings.duration_s <= LONGEST_S and variety <= MOST_VARIETY
+    return embeddings.duration_s <= LONGEST_S and variety(embeddings.vectors) <= MOST_VARIETY
 
 
 @dataclass(frozen=True)

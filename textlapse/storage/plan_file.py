@@ -1,4 +1,4 @@
-"""A Plan as a JSON file that people can read and edit. docs/plan-file.md describes the format."""
+"""A Plan as a JSON file that people can read and edit. docs/reference/plan-file.md has the format."""
 
 import json
 import math

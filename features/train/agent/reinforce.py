@@ -13,7 +13,7 @@ from features.train.schedule import Schedule
 from textlapse.core.arrays import Floats, Ints
 from textlapse.networks.agent import Agent
 from textlapse.networks.designs import MAX_SKIP, AgentDesign
-from textlapse.pace.agent.pilot import state
+from textlapse.pace.agent.policy import state
 from textlapse.pace.agent.walk import SIGMA, Course, Episode, Walk
 
 ENTROPY_WEIGHT = 0.01

@@ -16,7 +16,7 @@ from features.train.vdan.backbones import Backbones
 from features.train.vdan.examples import Described, split_held_out, training_videos
 from features.train.vdan.outputs import (
     FFNET,
-    Outcome,
+    Trained,
     checkpoint,
     save_baseline,
     stored_model,
@@ -59,7 +59,7 @@ class _Programme:
     steps: tuple[str, ...]
 
 
-def train(name: str, settings: AgentSettings, store: Store, session: Session) -> Outcome:
+def train(name: str, settings: AgentSettings, store: Store, session: Session) -> Trained:
     """Train the run of this name, and save its weights."""
     session = replace(session, checkpoint=checkpoint(store, "agent", name, settings, session.seed))
     videos = training_videos(store, session.seed)
@@ -67,14 +67,14 @@ def train(name: str, settings: AgentSettings, store: Store, session: Session) ->
         timed = [each for each in videos if each.spans]
         sides = split_held_out(timed, [[(store.embeddings(each.video), each.spans)] for each in timed])
         if not all(sides):
-            return Outcome()
+            return Trained()
         network, curve = train_ffnet(*sides, settings.ffnet, session)
         save_baseline(store, "agent", FFNET, network)
-        return Outcome({"q_learning": curve})
+        return Trained({"q_learning": curve})
 
     run = settings.runs[name]
     if not trained(store, "vdan", run.scorer):
-        return Outcome()
+        return Trained()
     model = stored_model(store, "vdan", run.scorer)
     backbones = Backbones(store, model.vdan.design, session.device)
     networks = model.networks()
@@ -92,10 +92,10 @@ def train(name: str, settings: AgentSettings, store: Store, session: Session) ->
         for side in split_held_out(moving, [[each] for each in moving])
     )
     if not courses or not held_out:
-        return Outcome()
+        return Trained()
     agent, curve = train_agent(run.design, courses, held_out, run.practice, run.schedule, session)
     weights.save(weights_file(store, "agent", name), replace(model, agent=agent).weights())
-    return Outcome({"reinforce": curve}, {"scorer": model.vdan.design.scorer, "recordings": len(courses)})
+    return Trained({"reinforce": curve}, {"scorer": model.vdan.design.scorer, "recordings": len(courses)})
 
 
 def _programmes(videos: Sequence[Described], most: int, seed: int) -> list[_Programme]:

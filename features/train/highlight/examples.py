@@ -8,7 +8,7 @@ import pandas as pd
 from features.store import Store
 from textlapse.core.arrays import Floats
 from textlapse.extract.activity import Activity
-from textlapse.score.highlight import Footage
+from textlapse.score.highlight import RankerInput
 from textlapse.score.highlight.clips import Clips, Rated
 
 
@@ -16,7 +16,7 @@ from textlapse.score.highlight.clips import Clips, Rated
 class Example:
     name: str
     rated: Rated
-    footage: Footage | None
+    footage: RankerInput | None
     """None where the publisher gives features and no pictures."""
 
 
@@ -39,7 +39,7 @@ def load(store: Store, video: str, device: str) -> Example:
         }
         clips = Clips(float(listed.duration_s), time_s, streams).with_place()
         return Example(video, Rated(clips, rating, listed.category), None)
-    footage = Footage.of(store.embeddings(video), activity(store, video), device)
+    footage = RankerInput.of(store.embeddings(video), activity(store, video), device)
     rating = ratings(store, video, footage.clips.time_s).mean(axis=0)
     return Example(video, Rated(footage.clips, rating, listed.category), footage)
 

@@ -21,8 +21,3 @@ def posts_file(store: Store) -> Path:
 def posts_table(store: Store) -> pd.DataFrame:
     """What the virtual users wrote: `interest`, `category` and `text`."""
     return pd.read_parquet(posts_file(store))
-
-
-def stored_topics(store: Store) -> Topics:
-    """The clusters that the stage fitted."""
-    return Topics.load(topics_file(store))

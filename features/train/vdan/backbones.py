@@ -88,9 +88,9 @@ class Backbones:
     def sentences(self, steps: Sequence[str], in_clip: Sequence[Floats] | None = None) -> list[Sentence]:
         """`in_clip` is needed for steps that were not trained on."""
         in_clip = in_clip or [self._known(STEPS)[step][None] for step in steps]
-        return vdan.sentences_of(self.design, steps, in_clip, self._embed)
+        return vdan.sentences_of(self.design, steps, in_clip, self.embed)
 
-    def _embed(self, texts: Sequence[str]) -> Floats:
+    def embed(self, texts: Sequence[str]) -> Floats:
         known = self._known(self.design.text)
         if new := [text for text in texts if text not in known]:
             known.update(zip(new, text_backbones.embed(self.design.text, new, self.device), strict=True))

@@ -26,7 +26,7 @@ FFNET = "ffnet"
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Trained:
     """Of one run. It is empty if the run was skipped, or the corpus had nothing to train on."""
 
     curves: dict[str, Curve] = field(default_factory=dict)

@@ -13,7 +13,7 @@ from features.train.schedule import Schedule
 from features.train.vdan import pairs
 from features.train.vdan.backbones import Backbones
 from features.train.vdan.examples import Described, split_held_out, training_videos
-from features.train.vdan.outputs import POSITION, Outcome, checkpoint, save_baseline, weights_file
+from features.train.vdan.outputs import POSITION, Trained, checkpoint, save_baseline, weights_file
 from features.train.vdan.takes import train_takes
 from textlapse.networks.designs import Cue, VdanDesign
 from textlapse.networks.evidence import Evidence, is_take
@@ -55,7 +55,7 @@ class _Encoded:
         ]
 
 
-def train(name: str, settings: VdanSettings, store: Store, session: Session) -> Outcome:
+def train(name: str, settings: VdanSettings, store: Store, session: Session) -> Trained:
     """Train the run of this name, and save its weights."""
 
     def resuming(part: str) -> Session:
@@ -68,7 +68,7 @@ def train(name: str, settings: VdanSettings, store: Store, session: Session) -> 
         blind, curves = _takes(("position",), encoded, lambda _: None, settings.takes, resuming("takes"))
         if blind:
             save_baseline(store, "vdan", POSITION, blind)
-        return Outcome(curves)
+        return Trained(curves)
 
     run = settings.runs[name]
     encoded = _encode(store, run.design, session)
@@ -76,7 +76,7 @@ def train(name: str, settings: VdanSettings, store: Store, session: Session) -> 
         [each.labels for each in encoded], [each.items(run.design.joint) for each in encoded]
     )
     if min(len(items), len(held_out)) < pairs.FEWEST_ITEMS:
-        return Outcome()
+        return Trained()
     vdan, curve = pairs.train_vdan(run.design, items, held_out, run.captions, run.schedule, resuming("pairs"))
     networks = Model(vdan).networks()
     takes, curves = _takes(
@@ -89,7 +89,7 @@ def train(name: str, settings: VdanSettings, store: Store, session: Session) -> 
     weights.save(weights_file(store, "vdan", name), Model(vdan, takes).weights())
     rank = pairs.reciprocal_rank(vdan, held_out, run.captions, session.seed)
     facts = {"scorer": run.design.scorer, "items": len(items), "reciprocal_rank": round(rank, 4)}
-    return Outcome({"pairs": curve} | curves, facts)
+    return Trained({"pairs": curve} | curves, facts)
 
 
 def _encode(store: Store, design: VdanDesign, session: Session) -> list[_Encoded]:

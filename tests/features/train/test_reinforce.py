@@ -9,7 +9,7 @@ from textlapse.extract.embeddings import Embeddings
 from textlapse.networks.agent import Agent
 from textlapse.networks.designs import AgentDesign
 from textlapse.networks.tensors import on_arrays
-from textlapse.pace.agent.pilot import Pilot, state
+from textlapse.pace.agent.policy import Policy, state
 from textlapse.pace.agent.walk import HOLD, Course, Episode, Walk
 
 PAPER = {"shaped": False, "hidden": (256, 128)}
@@ -47,7 +47,9 @@ def test_one_agent_learns_to_meet_every_target_and_to_slow_where_it_matters():
     )
     assert curve[-1][0] < curve[0][0]
     fresh, targets = course([0] * 40 + [1] * 20 + [0] * 40), [3, 8, 15]
-    paths = Pilot(agent.design, on_arrays(agent.policy)).paths([Episode(fresh, target) for target in targets])
+    paths = Policy(agent.design, on_arrays(agent.policy)).paths(
+        [Episode(fresh, target) for target in targets]
+    )
     for target, path in zip(targets, paths, strict=True):
         assert fresh.frames / len(path) == pytest.approx(target, abs=0.5)
         assert np.mean((path >= 1200) & (path < 1800)) > 0.3

@@ -1,4 +1,4 @@
-"""A plan as one self-contained web page. docs/report.md says what is on it."""
+"""A plan as one self-contained web page. docs/reference/outputs.md says what is on it."""
 
 from base64 import b64encode
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A plan as a timeline on the original media, to finish in an editor. docs/timelines.md has the rules."""
+"""A plan as a timeline on the original media, to finish in an editor. See docs/reference/outputs.md."""
 
 import logging
 from collections.abc import Callable, Sequence

@@ -8,7 +8,7 @@ from textlapse.errors import InputError
 from textlapse.job import Job
 from textlapse.networks.designs import MAX_SKIP
 from textlapse.pace.agent.fitting import fit_path
-from textlapse.pace.agent.pilot import Pilot
+from textlapse.pace.agent.policy import Policy
 from textlapse.pace.agent.walk import FPS, Course, Episode
 from textlapse.pace.target import Target
 from textlapse.pace.traits import Traits
@@ -32,12 +32,12 @@ def compose(job: Job, relevance: Relevance, target: Target) -> tuple[Segment, ..
     return pace(agent_of(job), relevance, target)
 
 
-def agent_of(job: Job) -> Pilot:
+def agent_of(job: Job) -> Policy:
     """The policy in the job's weights."""
-    return Pilot.of(vdan.networks_of(job))
+    return Policy.of(vdan.networks_of(job))
 
 
-def pace(agent: Pilot, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
+def pace(agent: Policy, relevance: Relevance, target: Target) -> tuple[Segment, ...]:
     """The agent's path through the recording, fitted to the exact length."""
     duration_s = relevance.duration_s
     speed = duration_s / target.length_s

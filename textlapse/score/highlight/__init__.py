@@ -34,12 +34,12 @@ def check(job: Job) -> None:
 
 def score(job: Job) -> Relevance:
     """The ranker's score for each sample, with a visit around each highlight."""
-    footage = Footage.of(job.embeddings, job.activity, job.device)
+    footage = RankerInput.of(job.embeddings, job.activity, job.device)
     return highlights(footage.clips.time_s, footage.score(_ranker(job)), job.duration_s)
 
 
 @dataclass(frozen=True)
-class Footage:
+class RankerInput:
     """A recording as the ranker reads it, and which of its samples are dead."""
 
     clips: Clips
@@ -47,7 +47,7 @@ class Footage:
     """NaN where the sample is live."""
 
     @classmethod
-    def of(cls, embeddings: Embeddings, activity: Activity, device: str = "auto") -> "Footage":
+    def of(cls, embeddings: Embeddings, activity: Activity, device: str = "auto") -> "RankerInput":
         """From the features of a recording."""
         clips = streams.clips(embeddings, activity, device)
         return cls(clips, dead_scores(embeddings.time_s, activity))

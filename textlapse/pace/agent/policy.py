@@ -15,7 +15,7 @@ from textlapse.pace.agent.walk import Episode, Walk
 
 
 @dataclass(frozen=True)
-class Pilot:
+class Policy:
     """A trained policy, and the design that says which state it takes."""
 
     design: AgentDesign

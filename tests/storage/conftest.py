@@ -1,1 +1,0 @@
-from tests.extract.conftest import python  # noqa: F401
