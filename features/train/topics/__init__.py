@@ -5,7 +5,6 @@ from pathlib import Path
 import pandas as pd
 
 from features.store import Store
-from textlapse.score.topics.clusters import Topics
 
 
 def topics_file(store: Store) -> Path:
