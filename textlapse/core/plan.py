@@ -1,6 +1,6 @@
 """What every style gives and every exporter takes: which source time plays at what speed."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from textlapse.core.arrays import Floats
-from textlapse.core.relevance import Relevance
+from textlapse.core.relevance import SURE, Answer, Relevance
+from textlapse.core.spans import Span
 from textlapse.core.transcript import Cue
 
 SHORTEST_RESULT_S = 1e-4
@@ -29,7 +30,16 @@ class Step:
 
     text: str
     found: bool
-    spans: tuple[tuple[float, float], ...] = ()
+    spans: tuple[Span, ...] = ()
+    confidence: float | None = None
+    """The probability that it is placed right. With None, it is simply found or not found."""
+    candidates: tuple[Span, ...] = ()
+    """Up to three places where it may be, the likeliest first. If it was found, that is the chosen one."""
+
+    @property
+    def unsure(self) -> bool:
+        """It was found, but may well be in the wrong place."""
+        return self.found and self.confidence is not None and self.confidence < SURE
 
 
 @dataclass(frozen=True)
@@ -66,6 +76,8 @@ class Plan:
     """The steps are a person's interests, which a video names only if captions are asked for."""
     fingerprints: tuple[Fingerprint, ...] = field(default=(), compare=False)
     """One for each source. With none, rendering takes the sources as they are."""
+    fits: bool = True
+    """False if the text as a whole does not describe the recording."""
 
     def __post_init__(self) -> None:
         # As everywhere in the library, a file may be named by a string.
@@ -74,17 +86,19 @@ class Plan:
     @classmethod
     def of(cls, sources: tuple[Path, ...], segments: tuple[Segment, ...], relevance: Relevance) -> "Plan":
         """A style's segments, with what the scorer found. Visits of a step that touch are one span."""
-        spans: list[list[tuple[float, float]]] = [[] for _ in relevance.steps]
+        spans: list[list[Span]] = [[] for _ in relevance.steps]
         for visit in relevance.step_visits:
             own, start_s = spans[visit.step], round(visit.start_s, 3)
             if own and own[-1][1] >= start_s:
                 start_s = own.pop()[0]
             own.append((start_s, round(visit.end_s, 3)))
         steps = (Step(text, bool(own), tuple(own)) for text, own in zip(relevance.steps, spans, strict=True))
+        if relevance.answers:
+            steps = (_answered(*pair) for pair in zip(steps, relevance.answers, strict=True))
         time_s, score = (
             tuple(v.astype(float).round(3).tolist()) for v in (relevance.time_s, relevance.score)
         )
-        return cls(sources, segments, tuple(steps), relevance=Curve(time_s, score))
+        return cls(sources, segments, tuple(steps), relevance=Curve(time_s, score), fits=bool(relevance.fits))
 
     @property
     def length_s(self) -> float:
@@ -117,3 +131,8 @@ class Plan:
         """The segments' starts, ends and speeds, and the output time at each of their edges."""
         start, end, speed = np.array([(s.start, s.end, s.speed) for s in self.segments], dtype=float).T
         return start, end, speed, np.concatenate([[0.0], np.cumsum((end - start) / speed)])
+
+
+def _answered(step: Step, answer: Answer) -> Step:
+    candidates = tuple((round(float(start), 3), round(float(end), 3)) for start, end in answer.candidates)
+    return replace(step, confidence=round(float(answer.confidence), 3), candidates=candidates)

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from textlapse.core.arrays import Floats
+from textlapse.core.spans import Span
+
+SURE = 0.7
+"""A step that was found with less confidence than this is unsure."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,16 @@ class Visit:
 
 
 @dataclass(frozen=True)
+class Answer:
+    """How sure a scorer is of where it placed one step, and where else the step may be."""
+
+    confidence: float
+    """The calibrated probability that the step is placed right: 0 if it was not found."""
+    candidates: tuple[Span, ...]
+    """Up to three places, the chosen one first. A step that was not found may still have some."""
+
+
+@dataclass(frozen=True)
 class Relevance:
     """A score over time, and the visits in which the steps or the highlights are on screen."""
 
@@ -40,6 +54,10 @@ class Relevance:
     steps: tuple[str, ...] = ()
     visits: tuple[Visit, ...] = ()
     """In time order, without overlap. A step with no visit was not found."""
+    answers: tuple[Answer, ...] = ()
+    """One for each step, or none from a scorer that cannot say."""
+    fits: bool = True
+    """False if the text as a whole does not describe this recording."""
 
     @property
     def step_visits(self) -> tuple[Visit, ...]:
