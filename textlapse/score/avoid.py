@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -11,21 +10,23 @@ from textlapse.core.spans import Span, union, without
 from textlapse.core.times import format_spans
 from textlapse.extract.embeddings import Embeddings
 from textlapse.score import clip
-from textlapse.score.locate.settings import DEFAULTS
+from textlapse.score.locate import Model, locate
 
 _log = logging.getLogger(__name__)
 
-# A false match hides footage, so it takes more evidence than a step does.
-_SETTINGS = replace(DEFAULTS, present_threshold=DEFAULTS.present_threshold + 0.01)
+FOUND = 0.6
+"""A false match hides footage, so a phrase must be likelier to be shown than a step need be."""
 
 
-def avoided(embeddings: Embeddings, phrases: Sequence[str], wanted: Relevance, device: str) -> list[Span]:
-    """The visits of each phrase, less any part that looks more like the step being shown there."""
-    neutral = clip.neutral_vectors(device)
+def avoided(
+    embeddings: Embeddings, phrases: Sequence[str], wanted: Relevance, device: str, model: Model | None = None
+) -> list[Span]:
+    """The visits of each phrase to avoid, less any part that looks more like the step being shown there."""
+    model = model or clip.load_model()
     step_vectors = clip.embed_steps(wanted.steps, device) if wanted.steps else []
     spans = []
     for phrase, vectors in zip(phrases, clip.embed_steps(phrases, device), strict=True):
-        visits = clip.match_vectors(embeddings, [phrase], [vectors], neutral, _SETTINGS).visits
+        visits = locate([phrase], clip.pictures_of(embeddings, [vectors], device), None, model, FOUND).visits
         if visits:
             _log.info("Avoiding %r at %s.", phrase, format_spans(union((v.start_s, v.end_s) for v in visits)))
         else:

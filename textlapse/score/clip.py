@@ -1,24 +1,52 @@
-"""The default scorer: CLIP's similarity between each step and each sampled frame. Nothing is trained."""
+"""The default scorer: CLIP's vectors of the pictures and MiniLM's of the speech, weighed by `locate`."""
 
+import logging
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, singledispatch
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 
 from textlapse.core.arrays import Floats
 from textlapse.core.relevance import Relevance
-from textlapse.core.transcript import Cue
-from textlapse.extract.clip import load_clip, prompt_vectors
+from textlapse.core.transcript import Cue, other_language
+from textlapse.errors import InputError
+from textlapse.extract.clip import MODEL, load_clip, prompt_vectors
 from textlapse.extract.embeddings import Embeddings
+from textlapse.extract.speech import sentence_encoder
 from textlapse.job import Job
-from textlapse.score.locate import locate, speech
-from textlapse.score.locate.scenes import Scenes
-from textlapse.score.locate.settings import DEFAULTS, LocateSettings
+from textlapse.score.locate import CARD_PROMPTS, TALK_PROMPTS, Model, Pictures, Speech, locate, passages
+from textlapse.score.locate.model import KIND
+from textlapse.score.traits import ScorerTraits
+from textlapse.storage import weights
 from textlapse.text import sentences
 
+_log = logging.getLogger(__name__)
+
+TRAITS = ScorerTraits(takes_weights=True)
+ENCODERS = {"pictures": MODEL.name, "sentences": sentence_encoder.MODEL.name}
+"""The models whose vectors `locate` is given, as the settings of its weights name them."""
 TEMPLATES = ("{}", "a video frame of {}")
-LOGIT_SCALE = 60.0
+
+
+def check(job: Job) -> None:
+    """Refuse weights that are damaged, of another kind, or of no use to the job."""
+    if job.weights and job.concepts:
+        raise InputError("The clip scorer has no weights for posts. Leave out --weights, or give a text.")
+    model_of(job)
+
+
+# The evaluation registers a version that reads what the pipeline has fitted.
+@singledispatch
+def model_of(job: Job) -> Model:
+    """The model in the job's weights if they are this scorer's, or else the shipped one."""
+    return load_model(job.weights if job.scorer == "clip" else None)
+
+
+def load_model(path: Path | None = None) -> Model:
+    """The model in a file, by default the shipped one. One fitted for other encoders is refused."""
+    return Model.load(path or weights.shipped(KIND), ENCODERS)
 
 
 def score(job: Job) -> Relevance:
@@ -28,17 +56,36 @@ def score(job: Job) -> Relevance:
         from textlapse.score import personal
 
         return personal.score(job)
-    return match(job.embeddings, job.steps, job.device, job.transcript.lines)
+    return match(job.embeddings, job.steps, model_of(job), job.device, job.transcript.lines)
 
 
 def match(
-    embeddings: Embeddings, steps: Sequence[str], device: str = "auto", said: Sequence[Cue] = ()
+    embeddings: Embeddings, steps: Sequence[str], model: Model, device: str = "auto", said: Sequence[Cue] = ()
 ) -> Relevance:
     """Locate the steps by the picture and by what is `said`."""
-    spoken = speech.compare(steps, said)
-    return match_vectors(
-        embeddings, steps, embed_steps(steps, device), neutral_vectors(device), spoken=spoken
-    )
+    speech = speech_of(steps, said)
+    return locate(steps, pictures_of(embeddings, embed_steps(steps, device), device), speech, model)
+
+
+def pictures_of(
+    embeddings: Embeddings, steps: Sequence[Floats], device: str = "auto", correction: Floats | None = None
+) -> Pictures:
+    """What `locate` needs of the pictures. `steps` is what `embed_steps` gives."""
+    cards = prompt_vectors(CARD_PROMPTS, device)
+    return Pictures(embeddings, steps, neutral_vectors(device), cards, correction)
+
+
+def speech_of(steps: Sequence[str], lines: Sequence[Cue]) -> Speech | None:
+    """What `locate` needs of the speech: None if there is none or, with a notice, if it is not in English."""
+    if not lines:
+        return None
+    if language := other_language(lines):
+        _log.warning("The speech is in %s, so the steps are matched against the picture alone.", language)
+        return None
+    parts = [sentences(step) for step in steps]
+    vectors = sentence_encoder.embed_sentences([sentence for part in parts for sentence in part])
+    said, talk = map(sentence_encoder.embed_passages, (passages(lines), TALK_PROMPTS))
+    return Speech(lines, said, _by_step(vectors, parts), talk)
 
 
 def embed_steps(steps: Sequence[str], device: str = "auto") -> list[Floats]:
@@ -53,7 +100,7 @@ def _embed_steps(steps: tuple[str, ...], device: str) -> list[Floats]:
     vectors = load_clip(device).embed_texts(prompts)
     vectors = vectors.reshape(-1, len(TEMPLATES), vectors.shape[1]).sum(axis=1)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    return list(np.split(vectors, np.cumsum([len(part) for part in parts])[:-1]))
+    return _by_step(vectors, parts)
 
 
 def neutral_vectors(device: str = "auto") -> Floats:
@@ -62,37 +109,5 @@ def neutral_vectors(device: str = "auto") -> Floats:
     return prompt_vectors(tuple(prompts), device)
 
 
-def match_vectors(
-    embeddings: Embeddings,
-    steps: Sequence[str],
-    step_vectors: Sequence[Floats],
-    neutral: Floats,
-    settings: LocateSettings = DEFAULTS,
-    correction: Floats | float = 0.0,
-    spoken: speech.Spoken | None = None,
-    speech_settings: speech.SpeechSettings = speech.DEFAULTS,
-) -> Relevance:
-    """Locate steps by their vectors. A trained scorer adds `correction[step, sample]` to the cosines."""
-    frames = embeddings.vectors
-    scenes = Scenes(embeddings, len(steps), settings)
-    to_neutral = neutral @ frames.T
-    offset = settings.neutral_weight * _log_mean_exp(to_neutral)
-    # A step of several sentences is on screen when any of them is.
-    similarity = np.stack([_log_mean_exp(vectors @ frames.T) for vectors in step_vectors]) - offset
-    similarity += correction
-    # The more varied a recording, the better any sentence matches some part of it by chance.
-    chance = np.median(scenes.pool(to_neutral - offset).max(axis=1))
-    generic = np.array([np.mean(vectors @ neutral.mean(axis=0)) for vectors in step_vectors])
-    threshold = (
-        settings.present_threshold + settings.chance_weight * chance - settings.generic_weight * generic
-    )
-    bonus = (
-        speech.bonus(spoken, scenes, scenes.pool(similarity).max(axis=1) - threshold, speech_settings)
-        if spoken
-        else 0.0
-    )
-    return locate(tuple(steps), similarity, threshold, scenes, settings, bonus)
-
-
-def _log_mean_exp(cosines: Floats) -> Floats:
-    return np.asarray(np.log(np.exp(LOGIT_SCALE * cosines).mean(axis=0)) / LOGIT_SCALE)
+def _by_step(vectors: Floats, parts: Sequence[Sequence[str]]) -> list[Floats]:
+    return list(np.split(vectors, np.cumsum([len(part) for part in parts])[:-1]))

@@ -10,9 +10,8 @@ import numpy as np
 from textlapse.core.relevance import Relevance
 from textlapse.extract.regions import nouns
 from textlapse.job import Job
-from textlapse.score.locate.scenes import Scenes
-from textlapse.score.locate.settings import DEFAULTS
 from textlapse.score.preference import follow
+from textlapse.score.scenes import Scenes
 
 MOST_NOUNS = 40
 LOGIT_SCALE = 20.0
@@ -34,7 +33,7 @@ def score(job: Job) -> Relevance:
         [rows @ naming.T for naming in nouns.namings(embeddings.vectors, names, LOGIT_SCALE)]
     )
 
-    scenes = Scenes(embeddings, 1, DEFAULTS)
+    scenes = Scenes(embeddings)
     threshold = rows[-1].mean() + LEAST_MARGIN * rows[-1].std()
     preference = scenes.smooth(np.log(expected[-1] / threshold))
     return follow(interests, preference, expected[:-1], scenes)

@@ -10,9 +10,9 @@ import numpy as np
 
 from textlapse.core.arrays import Floats
 from textlapse.core.relevance import Relevance
-from textlapse.score.locate.scenes import Scenes
-from textlapse.score.locate.visits import Moment, extent, visits_around
 from textlapse.score.peaks import peaks
+from textlapse.score.scenes import Scenes
+from textlapse.score.visits import Moment, extent, visits_around
 
 # These thresholds are on the preference, normalised from the recording's baseline (0) to its maximum (1).
 PEAK_THRESHOLD = 0.7

@@ -1,132 +1,82 @@
-"""From each step's similarity to each sample, to the visits of the steps. Any scorer of steps can use it.
+"""Where each step of a text is in a recording, and how sure that is, by a small fitted model.
 
-`align` gives each step that is shown one primary moment. Other peaks of its similarity are its returns, and
-`visits` grows every moment into a visit.
+Pictures and narration become evidence on a grid of time. One network places each step by its own evidence;
+the alignment adds what order implies; a second network gives the chance that the step is going on in each
+cell. Two more say whether the step is shown at all, and whether its best moment is right.
 """
 
-from functools import partial
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from textlapse.core.arrays import Floats
-from textlapse.core.relevance import Relevance
-from textlapse.score.locate.align import Alignment, align
-from textlapse.score.locate.scenes import Scenes
-from textlapse.score.locate.settings import LocateSettings
-from textlapse.score.locate.visits import EXTRA_DISCOUNT, Moment, extent, visits_around
-from textlapse.score.peaks import peaks
+from textlapse.core.relevance import Answer, Relevance
+from textlapse.score.locate import moments
+from textlapse.score.locate.alignment import Alignment
+from textlapse.score.locate.evidence import Evidence
+from textlapse.score.locate.inputs import CARD_PROMPTS, TALK_PROMPTS, Pictures, Speech, passages
+from textlapse.score.locate.model import Model, Network
+from textlapse.score.locate.numerics import expit
+from textlapse.score.locate.presence import confidence_features, presence_features
 
-SUBJECT_WORDS = 4
-"""A step of up to this many words names a subject, which may well come back, rather than an action."""
-NAME_WORDS = 3
-LEAST_RANGE = 0.02
-"""A step whose similarity varies less than this looks the same throughout."""
+__all__ = ["CARD_PROMPTS", "TALK_PROMPTS", "Model", "Pictures", "Speech", "locate", "passages"]
+
+FOUND = 0.5
+UNSAID = 1.0
+"""The most that a narration can take off the log odds that the pictures give."""
+FITS = 1 / 3
+"""An account of a recording does not fit it if less than this share of its steps is expected to be there."""
 
 
 def locate(
-    steps: tuple[str, ...],
-    similarity: Floats,
-    threshold: Floats,
-    scenes: Scenes,
-    settings: LocateSettings,
-    speech_bonus: Floats | float = 0.0,
+    steps: Sequence[str], pictures: Pictures, speech: Speech | None, model: Model, found_above: float = FOUND
 ) -> Relevance:
-    """Place the steps by `similarity[step, sample]`, which is on the scale of a CLIP cosine.
-
-    At `threshold[step]` it is evidence neither way. `speech_bonus` is added to the similarity after
-    pooling, since it is already spread over time.
-    """
-    is_subject = np.array([len(steps) == 1 or len(step.split()) <= SUBJECT_WORDS for step in steps])
-    pooled = scenes.pool(similarity) + speech_bonus
-    presence = settings.present_gain * (pooled - threshold[:, None].astype(np.float32))
-    # A list of subjects is seldom in the order of the video; a list of actions usually is.
-    order_prior = 0.01 if len(steps) == 1 else 0.8 - 0.6 * float(is_subject.mean())
-    log_odds = _position_log_odds(pooled, scenes, settings) + presence.max(axis=1, keepdims=True)
-    log_odds -= settings.name_penalty * all(len(step.split()) <= NAME_WORDS for step in steps)
-    alignment = align(log_odds, scenes, order_prior, settings)
-    is_subject &= not alignment.in_order
-
-    # Pooling spills a good match into the scenes beside it, so edges are taken from a plain mean.
-    similarity = scenes.smooth(similarity) + speech_bonus
-    # A subject may fill most of the recording, so its baseline cannot be taken from the recording alone.
-    baseline = np.quantile(similarity, 0.25, axis=1)
-    baseline = np.where(is_subject, np.minimum(baseline, threshold), baseline)[:, None].astype(np.float32)
-    best = similarity.max(axis=1, keepdims=True)
-    normalised = 1 - (best - similarity) / np.maximum(best - baseline, LEAST_RANGE)
-
-    primaries = _best_moments(alignment, scenes, settings)
-    least_to_return = np.where(
-        is_subject, settings.subject_threshold, np.inf if alignment.in_order else settings.return_threshold
+    """Place each step whose probability of being shown at all is over `found_above`."""
+    evidence = Evidence(steps, pictures, speech)
+    grid = evidence.grid
+    alignment = align(evidence, model.moment)
+    presence = presences(evidence, alignment, model.moment, model.presence)
+    found = presence > found_above
+    chance = chances(evidence, alignment, model.extent)
+    score = moments.some_step(chance, found * presence)
+    best = moments.best_cells(chance, score, found & (alignment.in_order > 0.5))
+    confidence = found * expit(model.confidence(confidence_features(evidence, chance, best, presence)))
+    answers = tuple(
+        Answer(float(confidence[step]), moments.candidates(chance[step], cell, grid))
+        for step, cell in enumerate(best)
     )
-    returns = _returns(
-        primaries, normalised, (normalised > least_to_return[:, None]) & (presence > 0), scenes, settings
-    )
-    visits = visits_around(primaries + returns, normalised, scenes, settings.edge_threshold)
-
-    score = 0.5 * np.clip(normalised[[moment.step for moment in primaries]].max(axis=0, initial=0), 0, 1)
-    for visit in visits:
-        score[slice(*np.searchsorted(scenes.time_s, [visit.start_s, visit.end_s]))] += 0.5 * visit.confidence
-    return Relevance(float(scenes.edges_s[-1]), scenes.time_s, score, steps, visits)
+    visits = moments.visits(chance, best, found, score, grid)
+    fits = bool(found.any() and (presence.mean() >= FITS or not evidence.is_account))
+    return Relevance(grid.duration_s, grid.time_s, score, tuple(steps), visits, answers=answers, fits=fits)
 
 
-def _position_log_odds(similarity: Floats, scenes: Scenes, settings: LocateSettings) -> Floats:
-    """If a step is shown, the log of how much likelier each sample is than one picked at random."""
-    spread = np.hypot(similarity.std(axis=1, keepdims=True), settings.spread_floor)
-    logit = (similarity - similarity.max(axis=1, keepdims=True)) * settings.sharpness / spread
-    # When the view hardly changes, every sample matches about as well, and steps are where things happen.
-    logit += settings.activity * np.exp(-scenes.variety / settings.one_view) * scenes.activity()
-    return np.asarray(logit - np.log(np.exp(logit) @ scenes.share.astype(np.float32))[:, None])
+def align(evidence: Evidence, moment: Network) -> Alignment:
+    """Place each step by its own evidence, and add what order implies."""
+    logits = _by_cell(evidence, lambda rows: moment(evidence.channels(rows)))
+    # An account is usually in the order of the recording, and a list of subjects seldom.
+    return Alignment(logits, evidence.pace, 1.0 if evidence.is_account else -2.0)
 
 
-def _best_moments(alignment: Alignment, scenes: Scenes, settings: LocateSettings) -> list[Moment]:
-    """One for each step that is probably shown."""
-    found = np.flatnonzero(alignment.moment.sum(axis=1) > settings.found_above)
-    on_screen = scenes.gather(alignment.moment)
-    # Summed over scenes, the probability peaks well inside one, and not at a lucky frame on its edge.
-    posterior = on_screen[found]
-    samples = _best_in_order(posterior) if alignment.in_order else posterior.argmax(axis=1).tolist()
-    # Soft scenes never gather all of a step's probability. This curve gives how often a moment is right.
-    odds = (on_screen.sum(axis=0) / settings.even_odds) ** 4
-    some_step = odds / (1 + odds)
-    return [
-        Moment(n, int(step), float(some_step[n]), primary=True)
-        for step, n in zip(found, samples, strict=True)
-    ]
+def presences(evidence: Evidence, alignment: Alignment, moment: Network, presence: Network) -> Floats:
+    """By step, the probability that it is shown at all. Talk of other things cannot hide what is plain."""
+    logits = presence(presence_features(evidence, alignment))
+    if unheard := evidence.unheard():
+        logits = np.maximum(logits, presence(presence_features(unheard, align(unheard, moment))) - UNSAID)
+    return np.asarray(expit(logits))
 
 
-def _best_in_order(posterior: Floats) -> list[int]:
-    """One sample per row, never going back, with the greatest total, by dynamic programming."""
-    total = posterior.copy()
-    for row in range(1, len(total)):
-        total[row] += np.maximum.accumulate(total[row - 1])
-    samples = [total.shape[1] - 1]
-    for row_total in total[::-1]:
-        samples.append(int(row_total[: samples[-1] + 1].argmax()))
-    return samples[:0:-1]
+def extent_features(evidence: Evidence, alignment: Alignment, rows: slice) -> Floats:
+    """By step, cell and feature, what the extent network sees."""
+    return np.concatenate([evidence.channels(rows), alignment.channels(rows)], axis=-1)
 
 
-def _returns(
-    primaries: list[Moment],
-    normalised: Floats,
-    convincing: NDArray[np.bool_],
-    scenes: Scenes,
-    settings: LocateSettings,
-) -> list[Moment]:
-    """Other places where a step is `convincing` by itself, or looks just as it did at its best moment."""
-    taken = np.zeros(len(scenes.time_s), dtype=bool)
-    for primary in primaries:
-        taken[extent(normalised[primary.step], primary.sample, settings.edge_threshold)] = True
-    returns = []
-    for primary in sorted(primaries, key=lambda moment: -moment.confidence):
-        own = normalised[primary.step]
-        alike = (
-            1 - scenes.vectors @ scenes.vectors[primary.sample] < settings.return_distance * scenes.variety
-        )
-        eligible = convincing[primary.step] | (alike & (own > settings.subject_threshold))
-        window = partial(extent, own, edge_threshold=settings.edge_threshold)
-        returns += [
-            Moment(peak, primary.step, EXTRA_DISCOUNT * primary.confidence * float(own[peak]))
-            for peak in peaks(own, eligible, window, taken)
-        ]
-    return returns
+def chances(evidence: Evidence, alignment: Alignment, extent: Network) -> Floats:
+    """By step and cell, the probability that the step is going on, if it is shown at all."""
+    return _by_cell(evidence, lambda rows: expit(extent(extent_features(evidence, alignment, rows))))
+
+
+def _by_cell(evidence: Evidence, compute: Callable[[slice], Floats]) -> Floats:
+    values = np.empty((evidence.steps, evidence.grid.cells), np.float32)
+    for rows in evidence.blocks():
+        values[rows] = compute(rows)
+    return values

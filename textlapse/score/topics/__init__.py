@@ -2,20 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
-
-import numpy as np
 
 from textlapse.core.relevance import Relevance
 from textlapse.errors import InputError
 from textlapse.extract.regions.nouns import NOUNS
 from textlapse.job import Job
-from textlapse.score.locate import locate
-from textlapse.score.locate.scenes import Scenes
-from textlapse.score.locate.settings import DEFAULTS
 from textlapse.score.preference import follow
+from textlapse.score.scenes import Scenes
 from textlapse.score.topics.bags import cosines, frame_bags, word_bags
 from textlapse.score.topics.clusters import Topics
+from textlapse.score.topics.placing import place
 from textlapse.score.traits import ScorerTraits
 from textlapse.text import language_model
 
@@ -23,7 +19,6 @@ TRAITS = ScorerTraits(takes_weights=True)
 LEAST_COSINE = 0.05
 """Over a scene. Below this, a shared topic is taken for a slip in naming a region or two."""
 POWER = 0.5
-_TO_CLIP_SCALE = 0.15
 
 
 def check(job: Job) -> None:
@@ -45,15 +40,11 @@ def score(job: Job) -> Relevance:
     # A person's nouns are one bag, and each chief interest is another, by which a visit is named.
     # Each step of a text is a bag of its own, so that each can be found and given its share.
     documents = [job.concepts, *({noun: 1.0} for noun in job.steps)] if job.concepts else nouns_of(job.steps)
-    scenes = Scenes(job.embeddings, 1 if job.concepts else len(job.steps), DEFAULTS)
+    scenes = Scenes(job.embeddings, 1 if job.concepts else len(job.steps))
     cosine = scenes.smooth(cosines(word_bags(documents, topics), frames))
     if job.concepts:
         return follow(job.steps, cosine[0] ** POWER - LEAST_COSINE**POWER, cosine[1:], scenes)
-    threshold = np.full(len(job.steps), _TO_CLIP_SCALE * LEAST_COSINE**POWER)
-    relevance = locate(job.steps, _TO_CLIP_SCALE * cosine**POWER, threshold, scenes, DEFAULTS)
-    # Order alone would place a step that shares no topic with any frame.
-    seen = cosine.max(axis=1) > LEAST_COSINE
-    return replace(relevance, visits=tuple(visit for visit in relevance.visits if seen[visit.step]))
+    return place(job.steps, cosine**POWER, LEAST_COSINE**POWER, scenes)
 
 
 def nouns_of(steps: Sequence[str]) -> list[Counter[str]]:

@@ -1,7 +1,7 @@
 """The scorers vdan-s, vdan-m and vdan-t: the Visually-guided Document Attention Network (Ramos et al.)."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial, singledispatch
 
 import numpy as np
@@ -18,6 +18,7 @@ from textlapse.networks.evidence import Evidence, is_take
 from textlapse.networks.graphs import Networks
 from textlapse.networks.inputs import Pictures, Sentence, read
 from textlapse.score import clip
+from textlapse.score.locate import Model, locate
 from textlapse.score.traits import ScorerTraits
 from textlapse.score.vdan.stretches import stretches, unit_range
 from textlapse.storage import weights
@@ -77,7 +78,7 @@ def score(job: Job) -> Relevance:
     pictures = Pictures.of(job.embeddings, vectors, design.window_s)
     in_clip = clip.embed_steps(job.steps, job.device)
     sentences = sentences_of(design, job.steps, in_clip, partial(text_vectors, job, design))
-    return match(networks, pictures, job.steps, in_clip, sentences, job.device)
+    return match(networks, pictures, job.steps, in_clip, sentences, clip.model_of(job), job.device)
 
 
 def match(
@@ -86,23 +87,27 @@ def match(
     steps: Sequence[str],
     in_clip: Sequence[Floats],
     sentences: Sequence[Sentence],
+    model: Model,
     device: str = "auto",
 ) -> VdanRelevance:
     """`in_clip` is what `clip.embed_steps` gives."""
     frames, reading = pictures.clip, read(networks, pictures, sentences)
     if networks.design.joint:
-        # Centred, because the thresholds at which a step counts as present were set for CLIP's own cosines.
+        # Centred, because the model that says whether a step is present was fitted on CLIP's own cosines.
         correction = (reading.learned - reading.learned.mean(axis=1, keepdims=True)) / SHARPNESS
-        result = clip.match_vectors(
-            frames, steps, in_clip, clip.neutral_vectors(device), correction=CORRECTION_WEIGHT * correction
-        )
+        corrected = clip.pictures_of(frames, in_clip, device, CORRECTION_WEIGHT * correction)
+        result = locate(steps, corrected, None, model)
     else:
         strength = unit_range(reading.cosine) * reading.attention / reading.attention.max(axis=0)
         result = stretches(frames, steps, strength, range(len(steps)))
     if networks.takes and is_take(frames):
         strength = Evidence.of(frames, sentences, reading).probability(networks.takes)
         result = stretches(frames, steps, strength, sorted({visit.step for visit in result.visits}))
-    return VdanRelevance(**vars(result), vectors=np.concatenate([reading.document, reading.video], axis=1))
+    # The agent reads the score and the vectors together, so both are by sample.
+    by_sample = replace(
+        result, time_s=frames.time_s, score=np.interp(frames.time_s, result.time_s, result.score)
+    )
+    return VdanRelevance(**vars(by_sample), vectors=np.concatenate([reading.document, reading.video], axis=1))
 
 
 def sentences_of(

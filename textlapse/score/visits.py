@@ -6,18 +6,28 @@ Similarities here are normalised, from a step's baseline (0) to its maximum (1).
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from typing import Protocol
 
 import numpy as np
 
 from textlapse.core.arrays import Floats
 from textlapse.core.relevance import Visit
-from textlapse.score.locate.scenes import Scenes
 from textlapse.score.peaks import run_around
 
 LONGEST_VISIT_S = 60.0
 """A longer stretch becomes several visits, so that it is sampled in several places."""
 EXTRA_DISCOUNT = 0.99
 """The most confidence that an extra visit can have, as a share of that of the moment it derives from."""
+
+
+class Samples(Protocol):
+    """The times at which something was measured, and the edges of the stretches that they stand for."""
+
+    @property
+    def time_s(self) -> Floats: ...
+
+    @property
+    def edges_s(self) -> Floats: ...
 
 
 @dataclass(frozen=True, order=True)
@@ -37,7 +47,7 @@ def extent(normalised: Floats, sample: int, edge_threshold: float) -> slice:
 
 
 def visits_around(
-    moments: Iterable[Moment], normalised: Floats, scenes: Scenes, edge_threshold: float
+    moments: Iterable[Moment], normalised: Floats, samples: Samples, edge_threshold: float
 ) -> tuple[Visit, ...]:
     """A visit for each moment, in time order. `normalised` is by step and sample."""
     groups = [list(group) for _, group in groupby(sorted(moments), key=lambda moment: moment.sample)]
@@ -55,11 +65,11 @@ def visits_around(
     visits: list[Visit] = []
     for group, window in zip(groups, windows, strict=True):
         # A visit opens where the step was really seen, so that its chapter does not open on the scene before.
-        opening_s = scenes.time_s[window.start] if window.start else 0.0
+        opening_s = samples.time_s[window.start] if window.start else 0.0
         # Steps that share a moment take turns.
-        edges_s = np.linspace(opening_s, scenes.edges_s[window.stop], len(group) + 1).tolist()
+        edges_s = np.linspace(opening_s, samples.edges_s[window.stop], len(group) + 1).tolist()
         for moment, (start_s, end_s) in zip(group, pairwise(edges_s), strict=True):
-            visits += _pieces(moment, start_s, end_s, normalised[moment.step], scenes.time_s)
+            visits += _pieces(moment, start_s, end_s, normalised[moment.step], samples.time_s)
     return tuple(visits)
 
 
