@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache, partial
 from itertools import pairwise
 
@@ -5,7 +6,7 @@ import numpy as np
 import pytest
 
 from textlapse import InputError, Plan, methods
-from textlapse.core.relevance import Relevance, Visit
+from textlapse.core.relevance import Answer, Relevance, Visit
 from textlapse.core.spans import total_s, without
 from textlapse.extract.embeddings import Embeddings
 from textlapse.networks.converted import converted
@@ -13,7 +14,7 @@ from textlapse.networks.designs import FORMAT_VERSION
 from textlapse.pace import agent, fastforward, hyperlapse, miff, skim, timelapse
 from textlapse.pace.agent.policy import Policy
 from textlapse.pace.marks import Marks
-from textlapse.pace.marks.overlay import overlay
+from textlapse.pace.marks.overlay import masked, overlay
 from textlapse.pace.profile import RAMP_RATIO
 from textlapse.pace.traits import Traits
 from textlapse.score.vdan import VdanRelevance
@@ -186,3 +187,19 @@ def test_a_stretch_may_be_written_in_many_ways(keep):
 def test_impossible_marks_are_refused(marks, message):
     with pytest.raises(InputError, match=message):
         planned(60, **marks)
+
+
+@pytest.mark.parametrize(
+    ("dropped", "confidence", "candidates"),
+    [
+        ([(0, 10)], 0.8, [(58, 62), (208, 212), (500, 504)]),
+        ([(61, 100), (490, 503)], 0.8, [(59, 61), (208, 212)]),
+        ([(40, 80)], 0.4, [(200, 220), (500, 504)]),
+        ([(40, 300)], 0, [(500, 504)]),
+    ],
+)
+def test_an_answer_says_nothing_of_a_dropped_stretch(dropped, confidence, candidates):
+    visits = Visit(0, 50, 70, 60, 0.9, primary=True), Visit(0, 200, 220, 210, 0.5)
+    answers = (Answer(0.8, ((58, 62), (208, 212), (500, 504))),)
+    relevance = replace(RELEVANCE, steps=("a",), visits=visits, answers=answers)
+    assert masked(relevance, dropped).answers == (Answer(confidence, tuple(candidates)),)

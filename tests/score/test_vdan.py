@@ -60,7 +60,7 @@ def test_what_was_learned_of_position_moves_no_step_in_an_ordinary_video(video, 
     in_clip = clip.embed_steps(STEPS[:1])
     sentences = vdan.sentences_of(shipped.design, STEPS[:1], in_clip, None)
     pictures = Pictures.of(frames, frames.vectors, shipped.design.window_s)
-    relevance = vdan.match(shipped, pictures, STEPS[:1], in_clip, sentences)
+    relevance = vdan.match(shipped, pictures, STEPS[:1], in_clip, sentences, clip.load_model())
     assert [visit.best_s // 8 for visit in relevance.visits] == [scenes.index(1)]
 
 
@@ -86,7 +86,9 @@ def test_a_recording_of_a_sample_or_two_is_scored(video, shipped, samples, joint
     networks = replace(shipped, design=replace(shipped.design, joint=joint))
     in_clip = clip.embed_steps(STEPS)
     sentences = vdan.sentences_of(networks.design, STEPS, in_clip, None)
-    relevance = vdan.match(networks, Pictures(frames, frames.vectors), STEPS, in_clip, sentences)
+    relevance = vdan.match(
+        networks, Pictures(frames, frames.vectors), STEPS, in_clip, sentences, clip.load_model()
+    )
     assert ((relevance.score >= 0) & (relevance.score <= 1)).all()
     assert all(0 <= visit.start_s < visit.end_s <= samples for visit in relevance.visits)
 

@@ -11,6 +11,7 @@ from textlapse.core.times import format_spans
 from textlapse.extract.embeddings import Embeddings
 from textlapse.score import clip
 from textlapse.score.locate import Model, locate
+from textlapse.text.lead_ins import without_lead_in
 
 _log = logging.getLogger(__name__)
 
@@ -23,9 +24,10 @@ def avoided(
 ) -> list[Span]:
     """The visits of each phrase to avoid, less any part that looks more like the step being shown there."""
     model = model or clip.load_model()
-    step_vectors = clip.embed_steps(wanted.steps, device) if wanted.steps else []
+    step_vectors = clip.embed_steps(list(map(without_lead_in, wanted.steps)), device) if wanted.steps else []
     spans = []
-    for phrase, vectors in zip(phrases, clip.embed_steps(phrases, device), strict=True):
+    plain = list(map(without_lead_in, phrases))
+    for phrase, vectors in zip(phrases, clip.embed_steps(plain, device), strict=True):
         visits = locate([phrase], clip.pictures_of(embeddings, [vectors], device), None, model, FOUND).visits
         if visits:
             _log.info("Avoiding %r at %s.", phrase, format_spans(union((v.start_s, v.end_s) for v in visits)))

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache, singledispatch
 from importlib.resources import files
 from pathlib import Path
@@ -14,19 +15,17 @@ from textlapse.core.transcript import Cue, other_language
 from textlapse.errors import InputError
 from textlapse.extract.clip import MODEL, load_clip, prompt_vectors
 from textlapse.extract.embeddings import Embeddings
-from textlapse.extract.speech import sentence_encoder
 from textlapse.job import Job
 from textlapse.score.locate import CARD_PROMPTS, TALK_PROMPTS, Model, Pictures, Speech, locate, passages
 from textlapse.score.locate.model import KIND
 from textlapse.score.traits import ScorerTraits
 from textlapse.storage import weights
 from textlapse.text import sentences
+from textlapse.text.lead_ins import without_lead_in
 
 _log = logging.getLogger(__name__)
 
 TRAITS = ScorerTraits(takes_weights=True)
-ENCODERS = {"pictures": MODEL.name, "sentences": sentence_encoder.MODEL.name}
-"""The models whose vectors `locate` is given, as the settings of its weights name them."""
 TEMPLATES = ("{}", "a video frame of {}")
 
 
@@ -46,7 +45,14 @@ def model_of(job: Job) -> Model:
 
 def load_model(path: Path | None = None) -> Model:
     """The model in a file, by default the shipped one. One fitted for other encoders is refused."""
-    return Model.load(path or weights.shipped(KIND), ENCODERS)
+    return Model.load(path, encoders()) if path else Model.load(weights.shipped(KIND))
+
+
+def encoders() -> dict[str, str]:
+    """The models whose vectors `locate` is given, as the settings of its weights name them."""
+    from textlapse.extract.speech import sentence_encoder
+
+    return {"pictures": MODEL.name, "sentences": sentence_encoder.MODEL.name}
 
 
 def score(job: Job) -> Relevance:
@@ -63,8 +69,10 @@ def match(
     embeddings: Embeddings, steps: Sequence[str], model: Model, device: str = "auto", said: Sequence[Cue] = ()
 ) -> Relevance:
     """Locate the steps by the picture and by what is `said`."""
-    speech = speech_of(steps, said)
-    return locate(steps, pictures_of(embeddings, embed_steps(steps, device), device), speech, model)
+    plain = list(map(without_lead_in, steps))
+    speech = speech_of(plain, said)
+    pictures = pictures_of(embeddings, embed_steps(plain, device), device)
+    return replace(locate(plain, pictures, speech, model), steps=tuple(steps))
 
 
 def pictures_of(
@@ -82,6 +90,8 @@ def speech_of(steps: Sequence[str], lines: Sequence[Cue]) -> Speech | None:
     if language := other_language(lines):
         _log.warning("The speech is in %s, so the steps are matched against the picture alone.", language)
         return None
+    from textlapse.extract.speech import sentence_encoder
+
     parts = [sentences(step) for step in steps]
     vectors = sentence_encoder.embed_sentences([sentence for part in parts for sentence in part])
     said, talk = map(sentence_encoder.embed_passages, (passages(lines), TALK_PROMPTS))

@@ -4,13 +4,14 @@ The style sees a relevance with nothing in those stretches, and whatever it does
 is asked again, for a little more or less, until the whole is nearly of the length wanted.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from textlapse.core.plan import SHORTEST_RESULT_S, Segment
-from textlapse.core.relevance import Relevance
+from textlapse.core.relevance import Answer, Relevance, Visit
 from textlapse.core.spans import Span, total_s, union, without
 from textlapse.pace.marks import Marks
 from textlapse.pace.marks.cuts import FLASH_S, Excerpts
@@ -57,7 +58,7 @@ def overlay(
 
 
 def masked(relevance: Relevance, spans: Sequence[Span]) -> Relevance:
-    """The relevance with no score and no visit in the spans."""
+    """The relevance with no score, no visit and no candidate in the spans."""
     score = relevance.score.copy()
     for span in spans:
         score[slice(*np.searchsorted(relevance.time_s, span))] = 0
@@ -67,4 +68,35 @@ def masked(relevance: Relevance, spans: Sequence[Span]) -> Relevance:
         for start_s, end_s in without([(visit.start_s, visit.end_s)], spans)
         if end_s - start_s >= min(FLASH_S, visit.end_s - visit.start_s)
     ]
-    return replace(relevance, score=score, visits=tuple(visits))
+    left: dict[int, list[Visit]] = defaultdict(list)
+    for visit in visits:
+        left[visit.group].append(visit)
+    answers = (_masked_answer(answer, left[step], spans) for step, answer in enumerate(relevance.answers))
+    return replace(relevance, score=score, visits=tuple(visits), answers=tuple(answers))
+
+
+def _masked_answer(answer: Answer, visits: Sequence[Visit], spans: Sequence[Span]) -> Answer:
+    """`visits` are what is left of the step's. If its chosen place is gone, the best of them stands in."""
+    narrowed = [_narrowed(candidate, spans) for candidate in answer.candidates]
+    candidates = [candidate for candidate in narrowed if candidate]
+    if not visits:
+        return Answer(0.0, tuple(candidates))
+    chosen = narrowed[0] if narrowed else None
+    if chosen and without([chosen], [(visit.start_s, visit.end_s) for visit in visits]) != [chosen]:
+        return Answer(answer.confidence, tuple(candidates))
+    best = max(visits, key=lambda visit: (visit.primary, visit.confidence))
+    place = best.start_s, best.end_s
+    others = [candidate for candidate in candidates if without([candidate], [place]) == [candidate]]
+    # The step's confidence was in another place, so this one can only be as sure as its own visit too.
+    return Answer(answer.confidence * best.confidence, (place, *others)[: len(answer.candidates)])
+
+
+def _narrowed(candidate: Span, spans: Sequence[Span]) -> Span | None:
+    """As much as is outside the spans and has the same middle, which is the candidate's moment."""
+    middle_s = sum(candidate) / 2
+    for start_s, end_s in without([candidate], spans):
+        if (start_s, end_s) == candidate:
+            return candidate
+        if (reach_s := min(middle_s - start_s, end_s - middle_s)) > 0:
+            return middle_s - reach_s, middle_s + reach_s
+    return None

@@ -22,6 +22,7 @@ from textlapse.score.locate import Model, locate
 from textlapse.score.traits import ScorerTraits
 from textlapse.score.vdan.stretches import stretches, unit_range
 from textlapse.storage import weights
+from textlapse.text.lead_ins import without_lead_in
 
 TRAITS = ScorerTraits(takes_weights=True, family="VDAN")
 CORRECTION_WEIGHT = 0.25
@@ -76,9 +77,12 @@ def score(job: Job) -> Relevance:
     design = networks.design
     vectors = job.embeddings.vectors if design.picture == "clip" else picture_vectors(job, design)
     pictures = Pictures.of(job.embeddings, vectors, design.window_s)
-    in_clip = clip.embed_steps(job.steps, job.device)
-    sentences = sentences_of(design, job.steps, in_clip, partial(text_vectors, job, design))
-    return match(networks, pictures, job.steps, in_clip, sentences, clip.model_of(job), job.device)
+    plain = list(map(without_lead_in, job.steps))
+    in_clip = clip.embed_steps(plain, job.device)
+    sentences = sentences_of(design, plain, in_clip, partial(text_vectors, job, design))
+    return replace(
+        match(networks, pictures, plain, in_clip, sentences, clip.model_of(job), job.device), steps=job.steps
+    )
 
 
 def match(
@@ -102,7 +106,9 @@ def match(
         result = stretches(frames, steps, strength, range(len(steps)))
     if networks.takes and is_take(frames):
         strength = Evidence.of(frames, sentences, reading).probability(networks.takes)
-        result = stretches(frames, steps, strength, sorted({visit.step for visit in result.visits}))
+        # The answers go with the places that they were about.
+        placed = stretches(frames, steps, strength, sorted({visit.step for visit in result.visits}))
+        result = replace(placed, fits=result.fits)
     # The agent reads the score and the vectors together, so both are by sample.
     by_sample = replace(
         result, time_s=frames.time_s, score=np.interp(frames.time_s, result.time_s, result.score)
