@@ -31,6 +31,15 @@ def test_version_1_opens_however_an_editor_saved_it(tmp_path, encoding):
     assert plan.steps == (Step("Sauté the leeks.", True, ((50, 55),)),)
     assert plan.relevance.score == (0.25, 0.5)
     assert plan.length_s == 4
+    assert (plan.fits, plan.steps[0].confidence, plan.steps[0].unsure) == (True, None, False)
+
+
+def test_answers_survive_saving(tmp_path):
+    steps = Step("Fry.", True, ((50, 55),), 0.55, ((51, 53), (2, 6))), Step("Boil.", False, (), 0, ((8, 9),))
+    plan = replace(read_plan(saved(tmp_path)), steps=steps, fits=False)
+    write_plan(plan, tmp_path / "again.json")
+    assert read_plan(tmp_path / "again.json") == plan
+    assert json.loads((tmp_path / "again.json").read_text("utf-8"))["version"] == 1
 
 
 @pytest.mark.parametrize(
@@ -107,6 +116,10 @@ def test_writing_replaces_neither_a_video_nor_a_good_plan_with_a_bad_one(tmp_pat
     assert read_plan(tmp_path / "plan.json") == plan
 
 
+def step(**fields):
+    return {"steps": [{"text": "a", "found": True, **fields}]}
+
+
 def segments(*rows):
     return {"segments": [dict(zip(("start", "end", "speed"), row, strict=False)) for row in rows]}
 
@@ -127,6 +140,12 @@ def segments(*rows):
         (segments((5, 5, 1)), "runs from 5 to 5"),
         (segments((0, 5, 1), (4, 9, 1)), r"segments\[1\] starts at 4"),
         ({"steps": [{"text": "a", "found": True, "spans": [[3, 1]]}]}, r"steps\[0\]"),
+        (step(confidence=55), r"steps\[0\] has confidence 55, which is not from 0 to 1"),
+        (step(confidence=float("nan")), "has confidence nan"),
+        (step(confidence="high"), r"steps\[0\].confidence"),
+        (step(candidates=[[1, 2], [3, 1]]), r"steps\[0\] has a candidate"),
+        (step(candidates=[12.5]), r"steps\[0\].candidates\[0\]"),
+        ({"fits": "maybe"}, "fits"),
     ],
 )
 def test_a_malformed_plan_is_refused_with_the_place(tmp_path, changes, message):

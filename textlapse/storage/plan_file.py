@@ -91,8 +91,11 @@ def check_plan(plan: Plan) -> None:
     if plan.length_s < SHORTEST_RESULT_S:
         raise InputError("The segments add up to no length.")
     for index, step in enumerate(plan.steps):
-        if not all(0 <= start <= end < math.inf for start, end in step.spans):
-            raise InputError(f"steps[{index}] has a span that does not run forward from 0 on.")
+        for kind, spans in (("span", step.spans), ("candidate", step.candidates)):
+            if not all(0 <= start <= end < math.inf for start, end in spans):
+                raise InputError(f"steps[{index}] has a {kind} that does not run forward from 0 on.")
+        if step.confidence is not None and not 0 <= step.confidence <= 1:
+            raise InputError(f"steps[{index}] has confidence {step.confidence:g}, which is not from 0 to 1.")
     for index, cue in enumerate(plan.subtitles or ()):
         if not 0 <= cue.start <= cue.end < math.inf:
             raise InputError(f"subtitles[{index}] does not run forward from 0 on.")
