@@ -14,7 +14,7 @@ from PIL import Image
 import textlapse
 from tests import media
 from tests.export.timeline_readers import play_fcpxml, play_otio
-from textlapse import methods
+from textlapse import demo, methods
 from textlapse.core.plan import Plan, Segment, Step
 from textlapse.export.frame_times import frame_times
 from textlapse.export.report import write_report
@@ -114,7 +114,8 @@ def test_nothing_that_is_cut_reaches_any_output(tmp_path, seed):
         ]
         segments[0] = replace(segments[0], speed=20)
         cut = {3, random.choice([1, 3, 3, 5])}
-        steps = (Step("Around", True, ((low_s - 0.01, high_s + 0.01),)),)
+        candidates = (low_s, high_s), (low_s - 0.01, high_s), (low_s, high_s + 0.01)
+        steps = (Step("Around", True, ((low_s - 0.01, high_s + 0.01),), 0.5, candidates),)
         plan = Plan(paths, tuple(s for n, s in enumerate(segments) if n not in cut), steps, steady=turn == 2)
 
         fps = [None, Fraction(50), Fraction(12)][(seed + turn) % 3]
@@ -140,7 +141,8 @@ def test_every_style_leaves_out_what_is_dropped(tmp_path, style):
     options = {"text": "A blank white wall.", "length": 5, "drop": "5.01-9.02", "style": style}
     plan = textlapse.plan(path, tmp_path / "plan.json", **options)
     assert "4711." not in (tmp_path / "plan.json").read_text()
-    assert all(end_s <= 5.01 or start_s >= 9.02 for step in plan.steps for start_s, end_s in step.spans)
+    named_s = [span for step in plan.steps for span in (*step.spans, *step.candidates)]
+    assert all(end_s <= 5.01 or start_s >= 9.02 for start_s, end_s in named_s)
     curve = zip(plan.relevance.time_s, plan.relevance.score, strict=True)
     assert not any(score for at_s, score in curve if 5.01 <= at_s < 9.02)
 
@@ -148,6 +150,22 @@ def test_every_style_leaves_out_what_is_dropped(tmp_path, style):
     assert_clean(tmp_path / "out.mp4")
     assert b"4711." not in (tmp_path / "out.mp4").read_bytes()
     assert_timelines_clean(plan, path, (5.01, 9.02), tmp_path)
+
+
+@pytest.mark.parametrize("drop", [(10, 20), (13, 17), (0, 14)])
+def test_no_candidate_lies_in_what_is_dropped(tmp_path, drop):
+    path = tmp_path / "a.mp4"
+    demo.write_sample(path, photos=["rocket", "cat", "coffee"], seconds_each=10, size=(160, 90), fps=5)
+    options = {"text": demo.PHOTOS["cat"].sentence, "length": 5}
+
+    def overlaps(plan):
+        return any(start_s < drop[1] and drop[0] < end_s for start_s, end_s in plan.steps[0].candidates)
+
+    assert overlaps(textlapse.plan(path, **options))
+    textlapse.plan(path, tmp_path / "plan.json", drop=drop, **options)
+    plan = textlapse.read_plan(tmp_path / "plan.json")
+    assert not overlaps(plan)
+    assert plan.steps[0].found or not plan.steps[0].confidence
 
 
 def test_a_picture_that_stands_still_long_after_a_cut_is_shown(tmp_path):

@@ -138,17 +138,48 @@ def test_steps_and_names_are_shown_as_text_even_with_scripts_off(report, opened)
     page = opened(report, java_script_enabled=False)
     assert page.title() == f"{NAME} · textlapse"
     assert page.locator("h1").inner_text() == NAME
-    assert page.locator(".step .title span").all_inner_texts() == ["Chop the onions.", "Wash up.", MARKUP]
-    assert page.locator("#missing span").all_inner_texts() == ["Feed the cat."]
+    assert page.locator(".step .title span").all_inner_texts() == [
+        "Chop the onions.",
+        "Feed the cat.",
+        "Wash up.",
+        MARKUP,
+    ]
+    assert page.locator(".verdict").all_inner_texts() == ["Found", "Not found", "Found", "Found"]
+    assert page.locator("#misfit, .candidates").count() == 0
     times = [text.replace("\N{EN DASH}", "-") for text in page.locator("td").all_inner_texts()[:4]]
     assert times == ["0:04-0:08", "0:01-0:05", "0:10.5-0:11.5", "cut out"]
     assert page.locator("#relevance, #speed").count() == 2
 
 
+def test_sure_unsure_and_not_found_differ_in_words_and_a_candidate_plays(plan, opened, tmp_path):
+    steps = (
+        Step("Chop.", True, ((0, 4),), 0.9, ((1, 3), (14, 16))),
+        Step("Preheat.", False, (), 0, ((2, 4),)),
+        Step("Fry.", True, ((4, 8),), 0.55, ((5, 7), (36, 38), (10.5, 11.5))),
+    )
+    segments = (*plan.segments, Segment(20, 40, 2))
+    report = written(Plan(plan.sources * 2, segments, steps, fits=False), tmp_path)
+    page = opened(report, PHONE)
+    assert page.locator("body").inner_text().startswith("The text does not fit the video.")
+    assert page.locator(".verdict").all_inner_texts() == ["Sure", "Not found", "Unsure: 55% likely"]
+    assert page.locator("dd").all_inner_texts()[-2:] == ["2 of 3", "1"]
+    assert page.locator(".bar b").all_text_contents() == ["1", "3?"]
+    chosen, other, cut = page.locator(".candidates > div").all()
+    expect(other).to_contain_text(f"0:36\N{EN DASH}0:38 {NAME} 0:16-0:18")
+    expect(cut).to_contain_text("(cut out)")
+    assert cut.locator("img, button").count() == 0
+    assert frame_after_click(page, other.locator(".time")) == 16 * 30
+    assert frame_after_click(page, chosen.locator(".thumbnail")) == 6 * 30
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    (tmp_path / "all.mjpeg").write_bytes(b"".join(embedded(report, "image/jpeg")))
+    shown_s = np.divide(media.numbers(media.pictures(tmp_path / "all.mjpeg")), 30)
+    assert shown_s == pytest.approx([0.67, 2, 3.33, 4.67, 6, 7.33, 6, 17], abs=0.04)
+
+
 def test_a_plan_of_segments_alone_gets_an_overview(plan, opened, tmp_path):
     bare = Plan(plan.sources * 2, (Segment(0, 40, 10),), steady=True)
     page = opened(written(bare, tmp_path), PHONE)
-    assert page.locator("#relevance, #found, #missing").count() == 0
+    assert page.locator("#relevance, #steps").count() == 0
     assert "not stabilised" in page.locator("figcaption").inner_text()
     assert page.locator("#files td").all_inner_texts() == [NAME, "0:00", NAME, "0:20"]
     assert frame_after_click(page, page.locator(".thumbnail").nth(7)) in range(150, 171)

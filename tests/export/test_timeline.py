@@ -157,6 +157,12 @@ def test_each_step_in_the_result_has_a_marker_at_its_first_frame(video, played):
     assert timeline.clips == 2
 
 
+def test_a_marker_notes_an_unsure_step(video, played):
+    steps = [Step("Sure", True, ((1, 2),), 0.9), Step("Unsure", True, ((4, 5), (8, 9)), 0.55)]
+    notes = [note for *_, note in played(plan_of([video], [(0, 10, 2)], steps)).markers]
+    assert notes == ["Step 1", "Step 2, unsure (55% likely), again at 0:04"]
+
+
 def test_no_marker_names_an_interest(video, played):
     plan = plan_of([video], [(0, 10, 5)], [Step("divorce lawyers", True, ((1, 2),))])
     assert played(replace(plan, personal=True)).markers == []

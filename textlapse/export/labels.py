@@ -3,6 +3,9 @@
 import re
 
 from textlapse.core.plan import Plan, Step
+from textlapse.core.relevance import SURE
+
+MISFIT = "The text does not fit the video. Check that they belong together."
 
 # These steer a terminal, or turn round the text that follows. Joiners and marks of direction are spelling.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206f\ufff9-\ufffb]")
@@ -14,6 +17,18 @@ def label(text: str) -> str:
     """One line without control characters, which any document can hold once its writer has escaped it."""
     words = (_CONTROLS.sub("", word) for word in _UNWRITABLE.sub("\ufffd", text).split())
     return " ".join(filter(None, words))
+
+
+def verdict(step: Step) -> str:
+    """`Sure`, `Unsure` or `Not found`. A step that has no confidence is just `Found`."""
+    if not step.found:
+        return "Not found"
+    return "Found" if step.confidence is None else "Unsure" if step.unsure else "Sure"
+
+
+def doubt(step: Step) -> str:
+    """For an unsure step, `55% likely`: never rounded up to a figure that would be sure. Else nothing."""
+    return f"{min(step.confidence or 0, SURE - 0.01):.0%} likely" if step.unsure else ""
 
 
 def result_spans(plan: Plan, step: Step) -> list[tuple[float, float]]:

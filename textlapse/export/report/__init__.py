@@ -11,7 +11,7 @@ from textlapse.core.places import Places
 from textlapse.core.plan import Plan
 from textlapse.core.times import format_time
 from textlapse.export.cuts import played_files
-from textlapse.export.labels import label
+from textlapse.export.labels import MISFIT, label
 from textlapse.export.report.chart import draw_chart
 from textlapse.export.report.media import make_preview
 from textlapse.export.report.steps import describe_steps, overview
@@ -48,6 +48,7 @@ def write_report(
     reached_s = plan.output_time([segment.start for segment in plan.segments]).tolist()
     page = pages.get_template("report.html").render(
         plan=plan,
+        misfit=MISFIT,
         title=label(next(name for name in places.names if name != _CUT_OUT)),
         files=list(zip(map(label, places.names), places.starts_s, strict=True)),
         source_s=source_s,

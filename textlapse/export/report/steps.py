@@ -2,24 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from textlapse.core.plan import Plan, Step
-from textlapse.export.labels import label, result_spans
+from textlapse.export.labels import doubt, label, result_spans, verdict
 from textlapse.export.report.media import Thumbnail, make_thumbnails
 from textlapse.video import Source
 
 _THUMBNAILS_EACH = 3
-# Past this, each step has one.
+# Past this, each step has one, and candidates have none.
 _MOST_THUMBNAILS = 120
 _OVERVIEW_THUMBNAILS = 12
 
 
 @dataclass(frozen=True)
 class Showing:
-    """One span of a step."""
+    """One span of a step, or one of its candidates."""
 
     source_s: tuple[float, float]
     result_s: tuple[float, float]
@@ -36,9 +36,13 @@ class Entry:
 
     number: int
     text: str
-    found: bool
+    verdict: str
+    doubt: str
+    """Empty unless the step is unsure."""
     showings: list[Showing]
     thumbnails: list[Thumbnail]
+    candidates: list[tuple[Showing, Thumbnail | None]]
+    """Where an unsure step may be, the chosen place first."""
 
     @property
     def played(self) -> list[Showing]:
@@ -49,12 +53,26 @@ class Entry:
 def describe_steps(plan: Plan, recording: Sequence[Source]) -> list[Entry]:
     """An entry for each step, with its thumbnails."""
     showings = [_showings(plan, step) for step in plan.steps]
-    each = _THUMBNAILS_EACH if _THUMBNAILS_EACH * sum(map(bool, showings)) <= _MOST_THUMBNAILS else 1
-    times_s = [_spread([showing.result_s for showing in own], each) for own in showings]
-    thumbnails = iter(make_thumbnails(plan, recording, [at_s for own in times_s for at_s in own]))
+    candidates = [_candidates(plan, step) for step in plan.steps]
+    few = _THUMBNAILS_EACH * sum(map(bool, showings)) <= _MOST_THUMBNAILS
+    times_s = [
+        _spread([showing.result_s for showing in own], _THUMBNAILS_EACH if few else 1) for own in showings
+    ]
+    pictured = [candidate for own in candidates for candidate in own if few and candidate.length_s]
+    middles_s = [sum(candidate.result_s) / 2 for candidate in pictured]
+    thumbnails = iter(make_thumbnails(plan, recording, [*middles_s, *chain.from_iterable(times_s)]))
+    pictures = dict(zip(pictured, islice(thumbnails, len(pictured)), strict=True))
     return [
-        Entry(number, label(step.text), step.found, own, list(islice(thumbnails, len(own_s))))
-        for number, (step, own, own_s) in enumerate(zip(plan.steps, showings, times_s, strict=True), 1)
+        Entry(
+            index + 1,
+            label(step.text),
+            verdict(step),
+            doubt(step),
+            showings[index],
+            list(islice(thumbnails, len(times_s[index]))),
+            [(candidate, pictures.get(candidate)) for candidate in candidates[index]],
+        )
+        for index, step in enumerate(plan.steps)
     ]
 
 
@@ -66,6 +84,11 @@ def overview(plan: Plan, recording: Sequence[Source]) -> list[Thumbnail]:
 def _showings(plan: Plan, step: Step) -> list[Showing]:
     pairs = zip(step.spans, result_spans(plan, step), strict=False)
     return [Showing(source_s, result_s) for source_s, result_s in sorted(pairs)]
+
+
+def _candidates(plan: Plan, step: Step) -> list[Showing]:
+    spans = step.candidates if step.unsure else ()
+    return [Showing(span, tuple(plan.output_time(span).tolist())) for span in spans]
 
 
 def _spread(spans_s: Sequence[tuple[float, float]], count: int) -> list[float]:

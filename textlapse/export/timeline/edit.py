@@ -18,7 +18,7 @@ from textlapse.core.plan import Plan
 from textlapse.core.times import format_time
 from textlapse.export.cuts import ROUNDING_S, Uncut, with_stand_ins
 from textlapse.export.frame_times import output_times
-from textlapse.export.labels import label, result_spans
+from textlapse.export.labels import doubt, label, result_spans
 from textlapse.export.soundtrack import AUDIBLE_SPEEDS
 from textlapse.video import Source
 from textlapse.video.frames import frame_table
@@ -82,6 +82,7 @@ class Marker:
     at_frame: int
     text: str
     note: str
+    unsure: bool
 
 
 @dataclass(frozen=True)
@@ -168,4 +169,5 @@ def _markers(plan: Plan, frames: int, fps: Fraction) -> Iterator[Marker]:
         if starts_s := sorted(start_s for start_s, end_s in result_spans(plan, step) if start_s < end_s):
             again = f", again at {', '.join(map(format_time, starts_s[1:]))}" if starts_s[1:] else ""
             at_frame = min(math.ceil(starts_s[0] * fps - _ROUNDING), frames - 1)
-            yield Marker(at_frame, label(step.text), f"Step {number}{again}")
+            unsure = f", unsure ({doubt(step)})" if step.unsure else ""
+            yield Marker(at_frame, label(step.text), f"Step {number}{unsure}{again}", step.unsure)

@@ -23,7 +23,7 @@ def as_otio(edit: Edit, name: str) -> str:
         _named(
             "Marker.2",
             marker.text,
-            color="GREEN",
+            color="YELLOW" if marker.unsure else "GREEN",
             marked_range=_range(_time(marker.at_frame, rate), _time(1, rate)),
             comment=marker.note,
         )
