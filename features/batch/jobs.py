@@ -13,8 +13,9 @@ from typing import Any
 
 import textlapse
 from features.batch.receipts import claim, read_receipt
-from textlapse.core.plan import Segment
+from textlapse.core.plan import Plan, Segment
 from textlapse.errors import InputError
+from textlapse.export.labels import MISFIT
 from textlapse.extract.speech.sidecars import files_beside
 from textlapse.storage.digests import content_digest
 from textlapse.storage.folders import digest_of_json
@@ -33,7 +34,16 @@ class Outcome:
     steps: int
     found: int
     warnings: list[str]
-    """The library's, which a worker has no terminal to show."""
+    """The library's, which a worker has no terminal to show. A text that does not fit comes first."""
+    unsure: int = 0
+    """How many of the steps that were found."""
+
+    @classmethod
+    def of(cls, plan: Plan, warnings: list[str]) -> "Outcome":
+        """Count the plan's steps, and give each warning once."""
+        warnings = list(dict.fromkeys([MISFIT] * (not plan.fits) + warnings))
+        found, unsure = sum(step.found for step in plan.steps), sum(step.unsure for step in plan.steps)
+        return cls(plan.length_s, len(plan.steps), found, warnings, unsure)
 
 
 @dataclass(frozen=True)
@@ -84,9 +94,7 @@ class BatchJob:
                 # What is there has been claimed. What appears from now on is someone else's.
                 replacing = overwrite or any(path.exists() for path in (self.output, self.page) if path)
                 plan = textlapse.make(self.video, self.output, overwrite=replacing, **self.options)
-            warnings = list(dict.fromkeys(record.getMessage() for record in records))
-            found = sum(step.found for step in plan.steps)
-            outcome = Outcome(plan.length_s, len(plan.steps), found, warnings)
+            outcome = Outcome.of(plan, [record.getMessage() for record in records])
             segments = [astuple(segment) for segment in plan.segments]
             receipt.update(
                 inputs=inputs, page=page_receipt["output"], outcome=vars(outcome), segments=segments

@@ -53,12 +53,13 @@ def _row(job: BatchJob, folder: Path, status: str, result: Outcome | Exception) 
         "output": str(job.output.relative_to(folder.absolute())),
         "length_s": f"{result.length_s:.2f}",
         "steps_found": f"{result.found} of {result.steps}" if result.steps else "",
+        "unsure": str(result.unsure) if result.steps else "",
         "warnings": " ".join(result.warnings),
     }
 
 
 def _summarise(rows: list[dict[str, str]], folder: Path) -> None:
-    brief = ["video", "status", "output", "length_s", "steps_found"]
+    brief = ["video", "status", "output", "length_s", "steps_found", "unsure"]
     table = (
         pd.DataFrame(rows, columns=[*brief, "cause", "warnings", "line"], dtype=object)
         .fillna("")

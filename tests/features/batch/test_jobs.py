@@ -7,7 +7,7 @@ import pytest
 
 import textlapse
 from features.batch import receipts
-from features.batch.jobs import BatchJob
+from features.batch.jobs import BatchJob, Outcome
 from features.batch.listing import list_jobs
 from tests import media
 from tests.features.batch.fixtures import QUICK, listed
@@ -28,6 +28,20 @@ def test_a_job_is_done_until_its_video_text_or_result_changes(video, tmp_path):
         assert not job.done()
         path.write_bytes(content)
         assert job.done()
+
+
+def test_a_text_that_does_not_fit_is_warned_of_in_a_rerun_too(video, tmp_path):
+    text = "1. Knead the dough.\n2. Spread the tomato sauce.\n3. Bake the pizza.\n4. Slice the pizza."
+    job = BatchJob("a", video, tmp_path / "short.mp4", {"text": text, "speed": 4})
+    assert job.run().warnings[0].startswith("The text does not fit the video.")
+    assert job.done().warnings[0].startswith("The text does not fit the video.")
+
+
+def test_unsure_steps_are_counted_among_those_found():
+    answers = [(True, 0.9), (True, 0.5), (True, None), (False, 0)]
+    steps = tuple(textlapse.Step("a", found, confidence=confidence) for found, confidence in answers)
+    plan = textlapse.Plan(("a.mp4",), (textlapse.Segment(0, 8, 4),), steps)
+    assert Outcome.of(plan, []) == Outcome(length_s=2, steps=4, found=3, warnings=[], unsure=1)
 
 
 def test_a_file_that_no_batch_made_is_never_replaced(video, tmp_path):

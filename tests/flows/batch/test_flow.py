@@ -4,7 +4,7 @@ import shutil
 import pandas as pd
 import pytest
 
-from features.batch.jobs import BatchJob
+from features.batch.jobs import BatchJob, Outcome
 from features.batch.receipts import receipt_of
 from flows.batch import flow
 from tasks.base import can_pass
@@ -37,6 +37,15 @@ def test_a_bad_job_is_listed_the_rest_finish_and_a_rerun_does_only_what_changed(
     assert "unreadable subtitles" in summary.warnings[0]
     assert (out / "a-short.mp4").stat().st_mtime_ns == made_ns
     assert len(media.pictures(out / "a-short-2.mp4")) == 30
+
+
+def test_the_summary_counts_unsure_steps(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(flow, "show_table", lambda *_: None)
+    monkeypatch.setattr(flow, "say", print)
+    job = BatchJob("a.mp4", tmp_path / "a.mp4", tmp_path / "b.mp4", {})
+    flow._summarise([flow._row(job, tmp_path, "made", Outcome(2, 8, 7, [], unsure=3))], tmp_path)
+    assert capsys.readouterr().out.splitlines()[1].endswith("7 of 8       3")
+    assert pd.read_csv(tmp_path / flow.SUMMARY).unsure.tolist() == [3]
 
 
 @pytest.mark.parametrize("separator", ",;\t|")
