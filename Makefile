@@ -32,7 +32,7 @@ lint: setup
 PORT ?= 4200
 NAME := reproduce-$(shell date +%Y%m%d-%H%M%S)
 # The ablations, and all else that params.yaml cuts down for the sample.
-WHOLE := -S 'vdan.skip=[]' -S 'agent.skip=[]' \
+WHOLE := -S 'vdan.skip=[]' -S 'agent.skip=[]' -S 'scorer.size=24' -S 'scorer.film_s=60' \
 	-S 'topics.elbow=[2,128,512,1024,2048,4096,8192]' \
 	-S 'evaluate.resamples=10000' -S 'evaluate.suites.person.programmes=10' \
 	-S '++evaluate.suites.ablations.speeds={programmes:12,youcook2:12,coin:16,charades_sta:4,own:10}'
@@ -49,6 +49,6 @@ reproduce: setup
 
 .PHONY: ship
 
-# Copies the weights in out/ into the package. KINDS=vdan-t or KINDS=highlight copies one.
+# Copies the weights in out/ into the package. KINDS=locate, KINDS=vdan-t or KINDS=highlight copies one.
 ship: setup
 	$(BIN)/python -m features.ship $(KINDS)

@@ -62,6 +62,18 @@ stages:
     metrics:
       - out/metrics/highlights.json: {cache: false}
 
+  scorer:
+    cmd: ${python} -m flows scorer
+    params: [scorer, device, seed]
+    deps:
+      - out/corpus
+      - out/features
+      - out/code/scorer.json
+    outs:
+      - out/scorer: {persist: true}
+    metrics:
+      - out/metrics/scorer.json: {cache: false}
+
   vdan:
     cmd: ${python} -m flows vdan
     params: [vdan, device, seed]
@@ -83,6 +95,7 @@ stages:
       - out/corpus
       - out/features
       - out/metrics/vdan.json
+      - out/scorer
       - out/vdan
       - out/code/agent.json
     outs:
@@ -102,6 +115,7 @@ stages:
       - out/highlights
       - out/metrics/agent.json
       - out/metrics/vdan.json
+      - out/scorer
       - out/topics
       - out/vdan
       - out/code/evaluate.json

@@ -11,6 +11,7 @@ dask:
 corpus:
   data: features/sample.py # Stands for the sample that this module makes. Real data is a folder.
   skip: []
+  scorer_only: [activitynet, narrated_cooking, narrated_tutorials]
 
 features:
   extractors: [embeddings, saliency, regions, faces, activity, motion]
@@ -30,6 +31,16 @@ highlights:
   ridge: 2
   deep_steps: 200
   deep_learning_rate: 0.001
+
+scorer:
+  size: 2 # whole
+  film_s: 20 # whole
+  moment: {width: 16, blocks: 3, epochs: 3, learning_rate: 0.01, weight_decay: 0.5}
+  extent: {width: 16, blocks: 3, epochs: 3, learning_rate: 0.01, weight_decay: 0.5}
+  presence: {width: 32, blocks: 0, epochs: 12, learning_rate: 0.01, weight_decay: 0.2}
+  confidence: {width: 8, blocks: 0, epochs: 12, learning_rate: 0.01, weight_decay: 0.5}
+  absent_weight: 0.8
+  missing_weight: 1.05
 
 # docs/research/vdan.md explains these two stages, and lists the paper's backbones and sizes.
 vdan:
@@ -106,6 +117,24 @@ agent:
 evaluate:
   resamples: 1000 # whole
   suites:
+    placing:
+      methods: [clip+fastforward]
+      speed: 12
+      max_speed: 25
+      layouts: [scorer_only, own]
+      alike:
+        name: cooking
+        words: narrated_cooking/*
+        videos:
+          - activitynet/-rKS00dzFxQ.mp4
+          - activitynet/9DIDpTlfBWs.mp4
+          - activitynet/Gpocjp7hSzU.mp4
+          - activitynet/Mkljhl3D9-Q.mp4
+          - activitynet/UvPUywSVy1k.mp4
+          - activitynet/WVaYjd1F8kg.mp4
+          - activitynet/_15t4WTR19s.mp4
+          - activitynet/nlkmPF8TBdQ.mp4
+          - activitynet/vBCnsp-NEAg.mp4
     following:
       methods:
         - uniform

@@ -18,6 +18,7 @@ RECIPE = Path("features/sample.py")
 _SCENE_S = 4
 _CLIP_SPLITS = ("train", "test")
 _VIDEO_SPLITS = ("train", "train", "train", "test", "test")
+_NARRATED = (2, 3)
 _SCENES_EACH = 7
 _CAPTIONS = ("{sentence}", "a video of {name}", "the camera pans over {name}", "a close view of {name}")
 # MSR-VTT's numbers for people, vehicles, science, animals and food. The rest count as travel.
@@ -95,6 +96,7 @@ def _programme(kind: str, number: int, random: np.random.Generator) -> dict[str,
 def _videos(folder: Path, random: np.random.Generator) -> list[Film]:
     """Videos of several scenes, laid out as one's own. The demo's steps have a sentence and a high rating."""
     films, rows = [], []
+    folder.mkdir(parents=True, exist_ok=True)
     others = [name for name in demo.PHOTOS if name not in demo.STEPS]
     for number, split in enumerate(_VIDEO_SPLITS):
         chosen = [*random.permutation(demo.STEPS)[:3], *random.permutation(others)[: _SCENES_EACH - 3]]
@@ -103,9 +105,20 @@ def _videos(folder: Path, random: np.random.Generator) -> list[Film]:
         for at, name in enumerate(names):
             labels = (demo.PHOTOS[name].sentence, name, 5) if name in demo.STEPS else ("", "", 1 + at % 2)
             rows.append((films[-1].path.name, split, at * _SCENE_S, (at + 1) * _SCENE_S, *labels))
-    folder.mkdir(parents=True, exist_ok=True)
+        if number in _NARRATED:
+            _narrate(films[-1].path.with_suffix(".srt"), names)
     with (folder / "labels.csv").open("w", newline="") as file:
         csv.writer(file).writerows(
             [("video", "split", "start", "end", "sentence", "concept", "rating"), *rows]
         )
     return films
+
+
+def _narrate(target: Path, names: list[str]) -> None:
+    """Subtitles that announce each scene."""
+    cues = (
+        f"{at + 1}\n00:00:{at * _SCENE_S:02},000 --> 00:00:{(at + 1) * _SCENE_S - 1:02},000\n"
+        f"And now we come to the {name}.\n"
+        for at, name in enumerate(names)
+    )
+    target.write_text("\n".join(cues))

@@ -10,7 +10,11 @@ from textlapse.errors import InputError
 from textlapse.storage import weights
 from textlapse.storage.files import atomic
 
-SOURCES = {"vdan-t": "agent/vdan-t.safetensors", "highlight": "highlights/tvsum.safetensors"}
+SOURCES = {
+    "locate": "scorer/locate.safetensors",
+    "vdan-t": "agent/vdan-t.safetensors",
+    "highlight": "highlights/tvsum.safetensors",
+}
 
 
 def ship(store: Store, kinds: Sequence[str]) -> None:
@@ -28,6 +32,8 @@ def ship(store: Store, kinds: Sequence[str]) -> None:
             raise InputError(
                 f"{source} is missing: the run lacked the data for it. Name only the other weights."
             )
+    if "locate" in kinds and not store.metrics("scorer")["fitted"]:
+        raise InputError("The run lacked the data to fit locate. Name only the other weights.")
     for kind, source in sources.items():
         with atomic(weights.shipped(kind)) as partial:
             shutil.copyfile(source, partial)

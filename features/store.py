@@ -13,6 +13,7 @@ import pandas as pd
 
 from features import code, frames
 from features.video import Video
+from textlapse.core.transcript import Cue
 from textlapse.errors import InputError
 from textlapse.extract import cache
 from textlapse.extract.embeddings import Embeddings, Sample
@@ -78,6 +79,11 @@ class Store:
             return Embeddings.of(self.features(video, "embeddings"))
         vectors = np.stack(given.embedding.tolist()).astype(np.float32)
         return Embeddings(self.rows("videos", video).duration_s.item(), given.time_s.to_numpy(), vectors)
+
+    def lines(self, video: str) -> tuple[Cue, ...]:
+        """The video's subtitles, if it has any."""
+        rows = self.rows("lines", video)
+        return tuple(map(Cue, rows.start_s.tolist(), rows.end_s.tolist(), rows.text))
 
     def write_metrics(self, stage: str, metrics: Mapping[str, Any]) -> None:
         """Save a stage's metrics, for DVC and later stages."""

@@ -20,6 +20,7 @@ from textlapse.errors import InputError
 class Corpus(Settings, frozen=True):
     data: Path
     skip: list[str] = []  # noqa: RUF012 - pydantic copies it.
+    scorer_only: tuple[str, ...] = ()
 
 
 @flow
@@ -31,7 +32,8 @@ def corpus(settings: Corpus, seed: int) -> None:
         data = store.folder("corpus").relative_to(store.root) / "sample"
         fan_out(film, sample.write_labels(store.root / data, seed))
 
-    datasets = [read_dataset(folder) for folder in dataset_folders(data) if folder.name not in settings.skip]
+    folders = (folder for folder in dataset_folders(data) if folder.name not in settings.skip)
+    datasets = [read_dataset(folder, settings.scorer_only) for folder in folders]
     for folder in (dataset.folder for dataset in datasets):
         if folder != data and folder.is_symlink():
             say(f"{folder} is a link, which DVC does not watch. After a change, run `dvc repro -f corpus`.")

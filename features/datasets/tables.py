@@ -10,6 +10,9 @@ from textlapse.storage.files import atomic
 _TEXT, _NUMBER = pa.string(), pa.float64()
 _VECTOR = pa.list_(pa.float16())
 
+SCORER_ONLY = "scorer_only"
+"""The layout of an `own` folder that `corpus.scorer_only` names. Nothing but the default scorer uses it."""
+
 _VIDEO = {
     "video": _TEXT,
     "dataset": _TEXT,
@@ -36,6 +39,7 @@ SCHEMAS = {
             "rating": _NUMBER,
             "rater": _TEXT,
         },
+        "lines": {"video": _TEXT, "start_s": _NUMBER, "end_s": _NUMBER, "text": _TEXT},
         # Sentence i describes videos[clips[i]], or nothing in the programme where clips[i] is -1.
         "programmes": {
             "programme": _TEXT,

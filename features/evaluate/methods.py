@@ -19,6 +19,7 @@ from textlapse.pace.marks import Marks
 from textlapse.score import vdan
 
 SCORERS = methods.SCORERS | {
+    "even": "features.evaluate.baselines.even",
     "faces": "features.evaluate.baselines.faces",
     "position": "features.evaluate.baselines.position",
 }

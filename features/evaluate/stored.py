@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from features.store import Store
+from features.train.scorer.outputs import fitted_model
 from features.train.vdan.backbones import Backbones
 from textlapse.core.arrays import Floats
-from textlapse.core.transcript import Cue
+from textlapse.core.transcript import Cue, Transcript, within
 from textlapse.errors import InputError
 from textlapse.extract.activity import Activity
 from textlapse.extract.embeddings import Embeddings
@@ -20,7 +21,8 @@ from textlapse.extract.regions import Regions, whole_frames
 from textlapse.job import Job, feature
 from textlapse.networks.designs import FORMAT_VERSION, VdanDesign
 from textlapse.networks.graphs import Networks
-from textlapse.score import vdan
+from textlapse.score import clip, vdan
+from textlapse.score.locate import Model as LocateModel
 from textlapse.storage import weights
 from textlapse.video import Source
 from textlapse.video.recording import edges_s
@@ -55,7 +57,14 @@ class StoredJob(Job):
 
     @feature
     def subtitles(self) -> tuple[Cue, ...]:
-        return ()
+        starts_s = np.cumsum([0.0, *self.durations_s]).tolist()
+        parts = zip(map(self.store.lines, self.videos), self.durations_s, starts_s, strict=False)
+        return tuple(line for part in parts for line in within(*part))
+
+    @feature
+    def transcript(self) -> Transcript:
+        """The pipeline listens to nothing."""
+        return Transcript(self.subtitles)
 
     @feature
     def activity(self) -> Activity:
@@ -101,6 +110,11 @@ class StoredJob(Job):
 def backbones_of(job: StoredJob) -> Backbones:
     """The stored vectors of the backbones that the job's VDAN was trained on."""
     return Backbones(job.store, vdan.networks_of(job).design, job.device)
+
+
+@clip.model_of.register
+def _model_of(job: StoredJob) -> LocateModel:
+    return fitted_model(job.store)
 
 
 @vdan.networks_of.register

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from features import code
 from features.batch.jobs import BatchJob
+from features.datasets.tables import SCORER_ONLY
 from features.report.page import Page, plain
 from features.store import Store
 from textlapse.core.spans import union
@@ -19,7 +20,7 @@ _FILE_OPTIONS = ("text_file", "posts", "weights")
 def jobs(store: Store, examples: Mapping[str, Mapping[str, Any]], device: str) -> list[BatchJob]:
     """Each example's options go to `textlapse.make`, with the video's sentences unless `text` is null."""
     spans = store.table("spans").dropna(subset="sentence").sort_values("start_s", kind="stable")
-    videos = store.videos().query("medium == 'video' and split != 'train'")
+    videos = store.videos().query(f"medium == 'video' and split != 'train' and layout != {SCORER_ONLY!r}")
     for name in videos.video[videos.video.isin(spans.video)][:1]:
         shared = {"text": "\n".join(spans.sentence[spans.video == name]), "device": device}
         video, folder, digest = store.file(name).path, store.folder("report"), code.digest("textlapse")

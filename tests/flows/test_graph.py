@@ -62,6 +62,7 @@ def test_a_file_reaches_only_the_stages_that_use_it():
     assert stages_reaching("features/evaluate/suites/labels.py") == {"evaluate", "report"}
     assert stages_reaching("textlapse/weights/vdan-t.safetensors") <= {"evaluate", "report"}
     assert stages_reaching("features/train/agent/reinforce.py") == {"agent"}
+    assert stages_reaching("features/train/scorer/descent.py") == {"scorer"}
 
 
 def test_prose_changes_no_digest_and_code_changes_those_of_its_stages(tmp_path):
@@ -91,6 +92,7 @@ def test_make_reproduce_restores_what_the_sample_leaves_out(tmp_path):
     whole = yaml.safe_load((tmp_path / "params.yaml").read_text())
     suites = whole["evaluate"]["suites"]
     assert whole["vdan"]["skip"] == whole["agent"]["skip"] == []
+    assert whole["scorer"]["size"] > PARAMS["scorer"]["size"]
     assert suites["ablations"]["speeds"] == suites["following"]["speeds"]
     assert whole["topics"]["k"] in whole["topics"]["elbow"]
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -93,6 +94,8 @@ def test_the_sample_runs_every_stage_once(first):
     mixed = json.loads((first.folder / "out/metrics/evaluate.json").read_text())["following"]["mixed"]
     assert mixed["uniform"]["gap_closed"] == 0
     assert 50 < mixed["clip+fastforward"]["gap_closed"] <= mixed["ceiling"]["gap_closed"] == 100
+    assert json.loads((first.folder / "out/metrics/scorer.json").read_text())["fitted"]
+    assert "## Placing steps" in (first.folder / "out/report/report.md").read_text()
     assert ran(run(first.folder, "dvc", "repro")) == []
 
 
@@ -119,6 +122,20 @@ def test_adding_one_video_analyses_one_video(clone, tmp_path):
     assert pd.read_parquet(clone / "out/frames/skipped.parquet").video.tolist() == [
         "sample_videos/broken.mp4"
     ]
+
+
+def test_a_changed_subtitle_refits_the_scorer_and_decodes_nothing(clone, tmp_path):
+    before = contents(clone / "out/scorer")
+    run(clone, "flows", "scorer")
+    assert contents(clone / "out/scorer") == before
+    data = shutil.copytree(clone / "out/corpus/sample", tmp_path / "data")
+    set_parameter(clone, "corpus.data", str(data))
+    run(clone, "dvc", "repro", "features")
+    subtitles = data / "sample_videos/tour-2.srt"
+    subtitles.write_text(subtitles.read_text().replace("And now we come to", "Look at"))
+    assert ran(run(clone, "dvc", "repro", "scorer")) == ["corpus", "scorer"]
+    model = Path("locate.safetensors")
+    assert contents(clone / "out/scorer")[model] != before[model]
 
 
 def test_editing_a_help_string_reruns_no_flow(clone):

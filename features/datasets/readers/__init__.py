@@ -1,10 +1,11 @@
 """Readers of the publishers' own layouts. A folder is recognised by its label file, whatever its name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 
 from features.datasets.readers import captions, own, posts, ratings, steps
 from features.datasets.readers.dataset import Dataset
+from features.datasets.tables import SCORER_ONLY
 from textlapse.errors import InputError
 
 LAYOUTS: dict[str, Callable[[Dataset], None]] = {
@@ -30,11 +31,11 @@ def dataset_folders(root: Path) -> list[Path]:
     return [root] if labelled or not folders else folders
 
 
-def read_dataset(folder: Path) -> Dataset:
+def read_dataset(folder: Path, scorer_only: Container[str] = ()) -> Dataset:
     """Read a folder in whichever of the `LAYOUTS` it has, or else as one's own videos."""
     data = Dataset(folder)
     read = next((read for pattern, read in LAYOUTS.items() if data.find(pattern)), own.own)
-    data.layout = read.__name__
+    data.layout = SCORER_ONLY if read is own.own and data.name in scorer_only else read.__name__
     try:
         read(data)
     except (KeyError, IndexError, TypeError, ValueError) as fault:

@@ -1,12 +1,14 @@
 """A folder of one's own videos, with or without a `labels.csv` of spans."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from features.datasets.readers.dataset import VIDEO_SUFFIXES, Dataset, Row
 from features.datasets.readers.sheets import at_line, may_be_misread, read_csv
 from textlapse.core.times import format_time, parse_time
 from textlapse.errors import InputError
+from textlapse.extract.speech.subtitles import find_subtitles
 from textlapse.text.cells import plain_number
 from textlapse.text.markup import folded_name, visible
 from textlapse.video import probe
@@ -26,7 +28,7 @@ def labels_in(folder: Path) -> Path | None:
 
 
 def own(data: Dataset) -> None:
-    """Every video in the folder, and the spans of its labels."""
+    """Every video in the folder, its subtitles, and the spans of its labels."""
     videos = {
         path.relative_to(data.folder).as_posix(): path
         for path in data.files
@@ -52,6 +54,11 @@ def own(data: Dataset) -> None:
             data.add("spans", video=data.key(name), **span)
     for name, split in splits.items():
         data.add_video(name, split, videos.get(name))
+    for row in data.rows["videos"]:
+        # A later stage lists a video that cannot be read, with the cause.
+        with suppress(InputError):
+            for line in find_subtitles([probe(Path(row["path"]))]):
+                data.add("lines", video=row["video"], start_s=line.start, end_s=line.end, text=line.text)
 
 
 def _span(row: dict[str, str]) -> Row:

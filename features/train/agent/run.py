@@ -12,6 +12,7 @@ from features.train.agent.ffnet import train_ffnet
 from features.train.agent.reinforce import Practice, train_agent
 from features.train.loop import Session
 from features.train.schedule import Schedule
+from features.train.scorer.outputs import fitted_model
 from features.train.vdan.backbones import Backbones
 from features.train.vdan.examples import Described, split_held_out, training_videos
 from features.train.vdan.outputs import (
@@ -77,14 +78,16 @@ def train(name: str, settings: AgentSettings, store: Store, session: Session) ->
         return Trained()
     model = stored_model(store, "vdan", run.scorer)
     backbones = Backbones(store, model.vdan.design, session.device)
-    networks = model.networks()
+    networks, locator = model.networks(), fitted_model(store)
 
     def course(programme: _Programme) -> Course:
         embeddings = Embeddings.join([store.embeddings(video) for video in programme.videos])
         sentences = backbones.sentences(programme.steps)
         in_clip = [sentence.clip[None] for sentence in sentences]
         pictures = backbones.pictures(programme.videos, embeddings)
-        return course_of(vdan.match(networks, pictures, programme.steps, in_clip, sentences, session.device))
+        return course_of(
+            vdan.match(networks, pictures, programme.steps, in_clip, sentences, locator, session.device)
+        )
 
     moving = [each for each in videos if each.medium != "photo" and backbones.can_see(each.video)]
     courses, held_out = (

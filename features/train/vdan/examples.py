@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from features.datasets.tables import SCORER_ONLY
 from features.store import Store
 from textlapse.core.arrays import Floats
 from textlapse.core.spans import Span
@@ -39,7 +40,7 @@ def training_videos(store: Store, seed: int) -> list[Described]:
     captions = store.table("captions").groupby("video").sentence.agg(list).to_dict()
     spans = store.table("spans").dropna(subset="sentence").sort_values(["start_s", "end_s"], kind="stable")
     timed = dict(list(spans.groupby("video")))
-    videos = store.videos().sort_values("video")
+    videos = store.videos().query(f"layout != {SCORER_ONLY!r}").sort_values("video")
     usable = videos.video.isin(list(timed)) & (videos.split == "train")
     usable |= (
         videos.video.isin(list(captions))

@@ -9,11 +9,13 @@ from features.datasets.readers import read_dataset
 from features.evaluate import methods
 from features.evaluate.suites import Run
 from features.store import Store
+from features.train.scorer.outputs import model_file
 from textlapse import demo
 from textlapse.core.transcript import Cue, Transcript
 from textlapse.errors import InputError
 from textlapse.extract import embeddings
 from textlapse.pace import Target
+from textlapse.score import clip
 from textlapse.video import probe
 
 VIDEO = "mine/a.mp4"
@@ -35,6 +37,7 @@ def run(tmp_path_factory):
     [entry] = root.rglob("*.parquet")
     index = {"video": VIDEO, "extractor": "embeddings", "file": str(entry.relative_to(root))}
     pd.DataFrame([index]).to_parquet(root / "index.parquet")
+    clip.load_model().save(model_file(store), clip.encoders())
     store.write_metrics("agent", {"ffnet": {}, "untrained": {}})
     return Run(store, "cpu", 0)
 

@@ -1,0 +1,1 @@
+"""Fitting the default scorer, `textlapse.score.locate`."""
