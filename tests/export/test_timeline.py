@@ -94,9 +94,10 @@ def test_the_formats_own_library_reads_all_that_is_written(video, hour, tmp_path
 
     write_otio(plan_of([hour[0].path], [(599.999, 610.01, 1), (2999.99, 3600, 1)]), tmp_path / "cut.otio")
     clips = otio.adapters.read_from_file(str(tmp_path / "cut.otio")).find_clips()
-    assert [clip.source_range.start_time.to_timecode() for clip in clips][:2] == [
+    assert [clip.source_range.start_time.to_timecode() for clip in clips][:3] == [
         "01:10:00;00",
-        "01:50:00;00",
+        "01:10:09;29",  # It fills the last frame before the cut.
+        "01:50:00;01",  # The next frame of the result falls 0.76 of a frame past 01:50:00;00.
     ]
 
 
