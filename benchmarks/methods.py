@@ -30,6 +30,7 @@ CASES = {
     "preview": Case({**TEXT, "preview": True}),
     "report": Case({**TEXT, "report": True}),
     "control": Case({**TEXT, "keep": "1-2", "drop": "3-5", "avoid": "a kitchen", "captions": True}),
+    "no-speech": Case({**TEXT, "speech": False}),
     "speech": Case({**TEXT, "speech": True}),
     "posts": Case({"posts": "posts.txt"}),
     "topics": Case({"posts": "posts.txt", "scorer": "topics"}),
@@ -59,7 +60,10 @@ def keywords(case: Case) -> dict[str, object]:
 
 
 def flags(case: Case) -> list[str]:
-    return [f"--{name}" if value is True else f"--{name}={value}" for name, value in keywords(case).items()]
+    return [
+        f"--{'no-' * (not value)}{name}" if isinstance(value, bool) else f"--{name}={value}"
+        for name, value in keywords(case).items()
+    ]
 
 
 def given(case: Case, video: Path) -> str:

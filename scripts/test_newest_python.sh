@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs the video, export and command tests on the newest supported Python, against the built wheel.
-# torch only converts the models, so once `make test` has done that, this environment can do without it.
+# torch and transformers only convert models, so once `make test` has done that, this environment can do
+# without them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -20,7 +21,7 @@ trap 'rm -rf "$scratch"' EXIT
 "$folder/bin/python" - >"$scratch/requirements.txt" <<'PYTHON'
 import pathlib, tomllib
 for requirement in tomllib.loads(pathlib.Path("pyproject.toml").read_text())["project"]["dependencies"]:
-    if not requirement.startswith(("nncf", "open-clip-torch", "timm", "torch")):
+    if not requirement.startswith(("nncf", "open-clip-torch", "timm", "torch", "transformers")):
         print(requirement)
 PYTHON
 pip=("$folder/bin/python" -m pip install --quiet)

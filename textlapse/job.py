@@ -16,8 +16,8 @@ from textlapse.core import defaults
 from textlapse.core.arrays import Floats
 from textlapse.core.transcript import Cue, Transcript
 from textlapse.extract.embeddings import Embeddings, duration_s, embed_recording
+from textlapse.extract.speech import listening
 from textlapse.extract.speech.subtitles import find_subtitles
-from textlapse.extract.speech.whisper import transcribe
 from textlapse.video import Source
 from textlapse.video.recording import edges_s
 from textlapse.video.sound import AudioTracks
@@ -56,8 +56,8 @@ class Job:
     weights: Path | None = None
     device: str = defaults.DEVICE
     avoid: tuple[str, ...] = ()
-    speech: bool = False
-    """Transcribe the sound."""
+    speech: bool | None = False
+    """True transcribes all the sound. None overhears: only talk, in videos that have no subtitles."""
     audio_track: AudioTracks = None
     use_subtitles: bool = True
     fps: Fraction | None = None
@@ -87,9 +87,15 @@ class Job:
 
     @feature
     def transcript(self) -> Transcript:
-        """What was heard, if that was asked for and anything was, or else the subtitles."""
-        heard = transcribe(self.recording, self.audio_track) if self.speech else Transcript()
-        return heard if heard.lines else Transcript(self.subtitles)
+        """The subtitles and what was overheard or, if a transcription was asked for and has words, that."""
+        if self.speech:
+            heard = listening.transcribe(self.recording, self.audio_track)
+            return heard if heard.lines else Transcript(self.subtitles)
+        if self.speech is None:
+            videos = listening.unsubtitled(self.recording, self.durations_s, self.subtitles)
+            if talking := listening.find_talk(videos, self.audio_track):
+                return listening.overhear(self.recording, talking, self.subtitles, self.audio_track)
+        return Transcript(self.subtitles)
 
     @feature
     def activity(self) -> Activity:

@@ -32,7 +32,7 @@ class Common(TypedDict, total=False):
         int | Sequence[int] | str | None,
         Option("from 1; 1,2 or all to mix; default: the one a player picks", "N", parse_tracks),
     ]
-    subtitles: Annotated[bool, Option("neither use nor write subtitles", default=True)]
+    subtitles: Annotated[bool, Option("neither use nor write subtitles, nor listen unasked", default=True)]
     """Unless False, those in the video or beside it are used, and carried into the result."""
     overwrite: Annotated[bool, Option("replace an output that exists", default=False)]
 
@@ -65,7 +65,14 @@ class Planning(Common, total=False):
     ]
     style: Annotated[str, _method(f"default: {defaults.STYLE}", choices=STYLES, default=defaults.STYLE)]
     weights: Annotated[PathLike | None, _method("from the pipeline, for a trained scorer", "PATH", Path)]
-    speech: Annotated[bool, _method("transcribe the sound, and use what is said", default=False)]
+    speech: Annotated[
+        bool | None,
+        _method(
+            "transcribe all the sound, or none; default: talk that has no subtitles, to find a text's steps",
+            negatable=True,
+        ),
+    ]
+    """Only True also writes what was heard, as subtitles."""
     device: Annotated[str, _method(f"default: {defaults.DEVICE}", choices=DEVICES, default=defaults.DEVICE)]
 
 

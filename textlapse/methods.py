@@ -70,7 +70,7 @@ def fits(scorer: str, style: str) -> bool:
 
 
 def settle(job: Job) -> Job:
-    """Fill in the default scorer, and refuse a request that cannot work."""
+    """Fill in the default scorer, decide whether to listen, and refuse a request that cannot work."""
     choices = (("scorer", job.scorer, SCORERS), ("style", job.style, STYLES), ("device", job.device, DEVICES))
     for kind, name, known in choices:
         if name is not None and name not in known:
@@ -89,14 +89,17 @@ def settle(job: Job) -> Job:
         )
     if job.weights and not (scorer and scorer_traits(scorer).takes_weights):
         raise InputError("--weights is for a trained scorer. Name that with --scorer, or leave it out.")
-    if job.speech:
-        from textlapse.extract.speech import whisper
-
-        whisper.check(job.recording, job.audio_track)
+    if job.speech is None and not _wants_words(job):
+        job = replace(job, speech=False)
     for name in filter(None, (SCORERS.get(job.scorer or ""), STYLES[job.style])):
         if check := getattr(import_module(name), "check", None):
             check(job)
     return job
+
+
+def _wants_words(job: Job) -> bool:
+    """Whether what is said helps to find steps. Whoever declines the subtitles declines their stand-in."""
+    return job.scorer == "clip" and not job.concepts and job.use_subtitles
 
 
 def run(job: Job, target: Target, marks: Marks) -> Plan:
@@ -132,6 +135,7 @@ def pace(
         numbers = ", ".join(str(step + 1) for step in sorted(lost))
         log.warning("Steps found only in what --drop leaves out count as not found: %s.", numbers)
     plan = Plan.of(tuple(source.path for source in job.recording), segments, left)
-    said = (job.subtitles or job.transcript.lines) if job.use_subtitles else ()
+    # Nor do words that were only overheard.
+    said = (job.subtitles or (job.transcript.lines if job.speech else ())) if job.use_subtitles else ()
     subtitles = tuple(c for c in said if all(c.end <= start or end <= c.start for start, end in marks.drop))
     return replace(plan, steady=traits.steady, subtitles=subtitles)

@@ -37,9 +37,14 @@ def test_a_declaration_is_all_that_an_option_needs(line, keywords):
 def test_help_lists_every_keyword_of_a_verb(verb, capsys):
     with pytest.raises(SystemExit):
         parse([verb, "--help"])
-    words = capsys.readouterr().out.split()
+    words = capsys.readouterr().out.replace(",", " ").split()
     for name, option in options_of(VERBS[verb].keywords).items():
         assert option.flag(name) in words
+
+
+@pytest.mark.parametrize(("flags", "speech"), [([], None), (["--speech"], True), (["--no-speech"], False)])
+def test_speech_has_three_states(flags, speech):
+    assert parse(["plan", "a", "--speed=2", *flags]).get("speech") is speech
 
 
 def test_reading_a_command_line_loads_nothing_heavy():

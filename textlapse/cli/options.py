@@ -124,6 +124,8 @@ def _action(option: Option) -> dict[str, Any]:
     value = {"metavar": option.metavar, "type": option.parse, "choices": option.choices}
     if not option.is_switch:
         return {"action": "append" if option.is_repeated else "store", **value}
+    if option.negatable:
+        return {"action": argparse.BooleanOptionalAction}
     if option.metavar:
         return {"nargs": "?", "const": True, **value}
     return {"action": "store_const", "const": not option.default}

@@ -20,6 +20,8 @@ class Option:
     parse: Callable[[str], object] | None = None
     default: object = None
     """True or False makes a switch, which with a `metavar` may also take a value. `()` makes a list."""
+    negatable: bool = False
+    """A switch with three states: `--NAME` is True, `--no-NAME` is False, and the default is None."""
     choices: Collection[str] | None = None
     group: str = ""
     """Its heading in `--help`."""
@@ -31,7 +33,7 @@ class Option:
     @property
     def is_switch(self) -> bool:
         """Whether it can be given with no value."""
-        return isinstance(self.default, bool)
+        return isinstance(self.default, bool) or self.negatable
 
     @property
     def is_repeated(self) -> bool:

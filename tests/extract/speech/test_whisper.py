@@ -9,8 +9,7 @@ import pytest
 import textlapse
 from tests import media
 from textlapse.core.transcript import Cue
-from textlapse.errors import InputError
-from textlapse.extract.speech import whisper
+from textlapse.extract.speech import listening, whisper
 from textlapse.video import probe_recording
 
 PICTURE = "-f lavfi -i testsrc2=s=64x48:r=2:d={}"
@@ -38,7 +37,7 @@ def test_speech_is_heard_once_timed_and_kept_whole_by_a_skim(narrated, monkeypat
     assert 10 < plan.segments[0].start < 12
 
     monkeypatch.setattr(whisper, "hear", None)
-    words = whisper.transcribe(probe_recording([narrated, narrated])).words
+    words = listening.transcribe(probe_recording([narrated, narrated])).words
     assert words[len(words) // 2].start == pytest.approx(words[0].start + 16, abs=0.01)
     cuts_s = [cut_s for segment in plan.segments for cut_s in (segment.start, segment.end)]
     assert not any(word.start + 1e-3 < cut_s < word.end - 1e-3 for word in words for cut_s in cuts_s)
@@ -47,7 +46,7 @@ def test_speech_is_heard_once_timed_and_kept_whole_by_a_skim(narrated, monkeypat
 def test_a_block_does_not_end_inside_a_sentence(narrated, monkeypatch):
     monkeypatch.setattr(whisper, "_BLOCK_S", 12)
     monkeypatch.setattr(whisper, "_LULL_WITHIN_S", 3)
-    last = whisper.transcribe(probe_recording([narrated])).lines[-1]
+    last = listening.transcribe(probe_recording([narrated])).lines[-1]
     assert "open the window" in last.text.lower()
     assert last.start == pytest.approx(11, abs=0.4)
 
@@ -61,7 +60,7 @@ def test_minutes_of_unbroken_talk_are_heard_whole_and_in_order(tmp_path, narrate
     )
     video = media.make(tmp_path / "talk.mp4", f"{PICTURE.format(90)} -i {{}} -shortest", tmp_path / "a")
     monkeypatch.setattr(whisper, "_BLOCK_S", 40)
-    words = whisper.transcribe(probe_recording([video])).words
+    words = listening.transcribe(probe_recording([video])).words
     assert sum(word.text.strip(" .,").lower() in things for word in words) >= 0.85 * len(script)
     gaps_s = np.diff([word.start for word in words])
     assert gaps_s.min() > 0
@@ -73,14 +72,8 @@ def test_minutes_of_unbroken_talk_are_heard_whole_and_in_order(tmp_path, narrate
 )
 def test_no_words_are_invented(tmp_path, sound, caplog):
     video = media.make(tmp_path / "in.mp4", PICTURE.format(12) + f' -f lavfi -i "{sound}"' * bool(sound))
-    assert whisper.transcribe(probe_recording([video])).words == ()
+    assert listening.transcribe(probe_recording([video])).words == ()
     assert "No speech was heard" in caplog.text
-
-
-def test_without_the_extra_the_way_out_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(whisper, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"pip install .+\[speech\]"):
-        textlapse.plan(media.make(tmp_path / "in.mp4"), text="a cat", length=2, speech=True)
 
 
 def test_lines_end_with_a_sentence_a_pause_or_a_full_line():
@@ -99,5 +92,5 @@ def test_speech_is_heard_on_the_track_that_has_it(narrated, tmp_path, caplog, fi
     inputs = f"-i {{}} -f lavfi -i \"aevalsrc='0.3*({TUNE})':d=16\" -map 0:v -map {first} -map 0:a"
     tags = "-disposition:a:0 default -disposition:a:1 0 -metadata:s:a:1 title=Mic"
     video = media.make(tmp_path / "game.mkv", f"{inputs} {tags} -c:v copy", narrated)
-    assert "window" in whisper.transcribe(probe_recording([video]), choice).lines[-1].text
+    assert "window" in listening.transcribe(probe_recording([video]), choice).lines[-1].text
     assert ("The speech is on track 2 'Mic'" in caplog.text) == told

@@ -1,33 +1,18 @@
 """A video's speech as words with their times, heard by Whisper (Radford et al., 2022)."""
 
-import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import replace
-from functools import cache, partial
-from importlib.util import find_spec
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from textlapse import progress
-from textlapse.core.terminal import listed
 from textlapse.core.threads import in_parallel, stop_if_unwanted, thread_count
 from textlapse.core.transcript import Cue, Transcript, within
-from textlapse.errors import InputError
 from textlapse.extract.cache import Extractor
 from textlapse.extract.models import Conversion
-from textlapse.extract.speech.cues import cached_cues, joined
-from textlapse.video import SAMPLE_RATE, SoundReader, Source
-from textlapse.video.sound import AudioTracks, check_track, chosen_tracks, name_tracks
-from textlapse.video.source import SoundTrack
+from textlapse.extract.speech.tracks import RATE, Mono, Read
 
-log = logging.getLogger(__name__)
-
-Mono = NDArray[np.float32]
-
-RATE = 16_000
 MODEL = Conversion(
     name="whisper-base-1",
     repo="openai/whisper-base",
@@ -35,8 +20,9 @@ MODEL = Conversion(
     converter="textlapse.extract.speech.convert_whisper",
 )
 MODEL_FILES = ("model.bin", "config.json", "vocabulary.json", "tokenizer.json")
-_WORDS = Extractor("speech", version=3, settings={"model": MODEL.name})
-_VOICED = Extractor("voice", version=1)
+EXTRACTOR = Extractor("speech", version=3, settings={"model": MODEL.name})
+WINDOW_S = 30
+"""Whisper hears this much at a time."""
 
 # Sound is heard a block at a time, so memory stays flat. A block ends at a lull in its last seconds.
 _BLOCK_S, _LULL_WITHIN_S = 120, 15
@@ -44,44 +30,11 @@ _BLOCK_S, _LULL_WITHIN_S = 120, 15
 _MOST_LISTENERS = 4
 # Whisper makes words up when given none, so it hears only what the voice detector passes.
 _VOICE = {"min_silence_duration_ms": 600, "speech_pad_ms": 250}
-# Another track needs this many times the voice of the one that a player picks, to be heard in its place.
-_PLAYED_WEIGHT = 2
 # Whisper's authors take a passage beyond these for a guess or a loop.
 _LEAST_LOG_PROBABILITY, _MOST_COMPRESSION = -1.0, 2.4
 _MOST_WORDS_PER_S = 5
-_WINDOW_S = 30
 _WORD_TAIL_S = 0.1
 _LINE_CHARACTERS, _LINE_PAUSE_S = 80, 0.8
-
-
-def check(recording: Sequence[Source], audio_track: AudioTracks) -> None:
-    """Refuse a track that is not there, or an install without the speech extra."""
-    check_track(recording, audio_track)
-    if not (find_spec("faster_whisper") and find_spec("transformers")):
-        raise InputError('--speech needs the speech extra. In a clone, run: pip install ".[speech]"')
-
-
-def transcribe(recording: Sequence[Source], audio_track: AudioTracks = None) -> Transcript:
-    """What is said in the recording, from the cache if it is there.
-
-    With no choice of track, each file is heard on the one that has its speech.
-    """
-    by_file, unplayed = [], []
-    for source in recording:
-        tracks = chosen_tracks(source, audio_track)
-        if audio_track is None and len(source.sound_tracks) > 1:
-            played, tracks = tracks, (_spoken_track(source, *tracks),)
-            if tracks != played:
-                unplayed.append(f"{name_tracks(source, tracks)} of {source.path}")
-        by_file.append(_heard(source, tracks, _WORDS, hear) if tracks else [])
-    if unplayed:
-        log.warning(
-            "The speech is on %s, which a player does not pick. --audio-track all mixes it into the result.",
-            listed(unplayed),
-        )
-    if silent := [source.path for source, words in zip(recording, by_file, strict=True) if not words]:
-        log.warning("No speech was heard in %s.", listed(silent))
-    return as_transcript(joined(recording, by_file))
 
 
 def as_transcript(words: Sequence[Cue]) -> Transcript:
@@ -102,13 +55,13 @@ def as_transcript(words: Sequence[Cue]) -> Transcript:
     return Transcript(tuple(lines), tuple(words))
 
 
-def hear(read: Callable[[int, int], Mono], length: int) -> Iterator[Cue]:
-    """The words in `length` samples at RATE. `read(start, count)` is asked for each once, in order."""
-    _model()  # A first download comes, or fails, before any long work.
+def hear(read: Read, length: int, language: str | None = None) -> Iterator[Cue]:
+    """The words in `length` samples, each read once. With no `language`, each block's is detected."""
+    load()  # A first download comes, or fails, before any long work.
 
     def listen(block: tuple[int, Mono]) -> tuple[int, list[Cue]]:
         start, sound = block
-        return start + len(sound), within(list(_words_in(sound)), len(sound) / RATE, start / RATE)
+        return start + len(sound), within(list(_words_in(sound, language)), len(sound) / RATE, start / RATE)
 
     with progress.bar("Listen", length) as report:
         for stop, words in in_parallel(listen, _blocks(read, length), _listeners()):
@@ -116,7 +69,12 @@ def hear(read: Callable[[int, int], Mono], length: int) -> Iterator[Cue]:
             report(stop)
 
 
-def _blocks(read: Callable[[int, int], Mono], length: int) -> Iterator[tuple[int, Mono]]:
+def languages(sound: Mono) -> dict[str, float]:
+    """The probability of each language, by its code, for one window of talk."""
+    return dict(load().detect_language(sound)[2])
+
+
+def _blocks(read: Read, length: int) -> Iterator[tuple[int, Mono]]:
     held, start = np.zeros(0, np.float32), 0
     while start < length:
         stop = min(start + _BLOCK_S * RATE, length)
@@ -126,52 +84,6 @@ def _blocks(read: Callable[[int, int], Mono], length: int) -> Iterator[tuple[int
         start += len(block)
 
 
-def _spoken_track(source: Source, played: SoundTrack) -> SoundTrack:
-    """The track that a player picks, unless another has far more voice: a dub has about as much."""
-
-    def voiced_s(track: SoundTrack) -> float:
-        spans = _heard(source, [track], _VOICED, _voiced)
-        return sum(span.end - span.start for span in spans) * (_PLAYED_WEIGHT if track == played else 1)
-
-    return max(played, *(track for track in source.sound_tracks if track != played), key=voiced_s)
-
-
-def _heard(
-    source: Source,
-    tracks: Sequence[SoundTrack],
-    extractor: Extractor,
-    listen: Callable[[Callable[[int, int], Mono], int], Iterator[Cue]],
-) -> list[Cue]:
-    """What `listen` finds in the mix of the tracks, from the cache if it is there."""
-    numbers = [source.sound_tracks.index(track) + 1 for track in tracks]
-
-    def compute() -> list[Cue]:
-        with closing(SoundReader([source], numbers)) as reader:
-            return list(listen(partial(_mono, reader), round(source.duration_s * RATE)))
-
-    settings = {**extractor.settings, "tracks": numbers}
-    return cached_cues(source.path, replace(extractor, settings=settings), compute)
-
-
-def _voiced(read: Callable[[int, int], Mono], length: int) -> Iterator[Cue]:
-    """The stretches in which the voice detector hears someone, as cues with no words."""
-    from faster_whisper.vad import VadOptions, get_speech_timestamps
-
-    with progress.bar("Voices", length) as report:
-        for start, sound in _blocks(read, length):
-            for span in get_speech_timestamps(sound, VadOptions(**_VOICE)) if sound.any() else ():
-                yield Cue((start + span["start"]) / RATE, (start + span["end"]) / RATE, "")
-            report(start + len(sound))
-
-
-def _mono(reader: SoundReader, start: int, count: int) -> Mono:
-    from scipy.signal import resample_poly
-
-    step = SAMPLE_RATE // RATE
-    sound = np.nan_to_num(reader.read(start * step, count * step).mean(axis=0))
-    return np.asarray(resample_poly(sound, 1, step), np.float32)
-
-
 def _lull(sound: Mono) -> int:
     """The middle of the quietest quarter of a second near the end."""
     quarter = RATE // 4
@@ -179,16 +91,17 @@ def _lull(sound: Mono) -> int:
     return len(sound) - _LULL_WITHIN_S * RATE + int(energy.argmin()) * quarter + quarter // 2
 
 
-def _words_in(sound: Mono) -> Iterator[Cue]:
+def _words_in(sound: Mono, language: str | None) -> Iterator[Cue]:
     from faster_whisper.vad import SpeechTimestampsMap, VadOptions, collect_chunks, get_speech_timestamps
 
-    voiced = get_speech_timestamps(sound, VadOptions(**_VOICE, max_speech_duration_s=_WINDOW_S))
+    voiced = get_speech_timestamps(sound, VadOptions(**_VOICE, max_speech_duration_s=WINDOW_S))
     if not voiced:
         return
-    windows, _ = collect_chunks(sound, voiced, max_duration=_WINDOW_S)
+    windows, _ = collect_chunks(sound, voiced, max_duration=WINDOW_S)
     edges_s = np.cumsum([0, *map(len, windows)]) / RATE
-    passages, _ = _model().transcribe(
+    passages, _ = load().transcribe(
         np.concatenate(windows),
+        language=language,
         # Each window opens at a pause. Left to find its own way on, Whisper can skip a whole one.
         clip_timestamps=edges_s.repeat(2)[1:-1].tolist(),
         word_timestamps=True,
@@ -219,7 +132,8 @@ def _loops(passage: Any) -> bool:
 
 
 @cache
-def _model() -> Any:
+def load() -> Any:
+    """The model, which is downloaded and converted at its first use."""
     from faster_whisper import WhisperModel
 
     MODEL.files(*MODEL_FILES)
