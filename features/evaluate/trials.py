@@ -12,6 +12,7 @@ from features.train.scorer.augment import excerpt, stretched
 from features.train.scorer.material import labelled_steps
 from features.train.scorer.programmes import subjects_named
 from textlapse.core.spans import Span
+from textlapse.errors import InputError
 from textlapse.text import parse_steps
 
 _LONE_AMONG = 20
@@ -44,12 +45,19 @@ class Trial:
         """The same recording under a text that is not true of it."""
         return replace(self, sentences=other.sentences, spans=(), described=())
 
-    def job(self, store: Store, device: str) -> StoredJob:
-        """What a method is given. Several sentences are read as a user's numbered list is."""
+    def steps(self) -> tuple[str, ...] | None:
+        """The text as the product reads it, several sentences as a numbered list. None if it is refused."""
         listed = "\n".join(f"{number}. {text}" for number, text in enumerate(self.sentences, 1))
-        steps = parse_steps(listed if len(self.sentences) > 1 else self.sentences[0])
+        try:
+            steps = parse_steps(listed if len(self.sentences) > 1 else self.sentences[0])
+        except InputError:
+            return None
         # Labels go by sentence, so they cannot judge a text that was read as more steps, or fewer.
-        steps = steps if len(steps) == len(self.sentences) else self.sentences
+        return steps if len(steps) == len(self.sentences) else self.sentences
+
+    def job(self, store: Store, device: str) -> StoredJob:
+        """What a method is given."""
+        steps = self.steps() or self.sentences
         job = StoredJob(store=store, videos=self.videos, device=device, steps=steps)
         given: dict[str, object] = {}
         if self.pictures:

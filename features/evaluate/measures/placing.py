@@ -39,14 +39,15 @@ def counts(plan: Plan, labelled: Sequence[Sequence[Span]]) -> dict[str, float]:
         "absent": (~present).sum(),
         "wrongly_found": (found & ~present).sum(),
     }
-    if present.any() and all(step.confidence is not None for step in plan.steps):
+    if all(step.confidence is not None for step in plan.steps):
         row["among_candidates"] = sum(
             any(_inside(sum(place) / 2, spans) for place in step.candidates) for step, spans in pairs
         )
         confidence = np.array([step.confidence for step in plan.steps], float)
-        row |= {"answered": found.sum(), "confidence": confidence[found].sum()}
+        answered = found & present.any()
+        row |= {"answered": answered.sum(), "confidence": confidence[answered].sum()}
         for number in BINS:
-            own = found & (np.digitize(confidence, BIN_EDGES) == number)
+            own = answered & (np.digitize(confidence, BIN_EDGES) == number)
             row |= {f"answered_{number}": own.sum(), f"excess_{number}": (confidence - right)[own].sum()}
     return {name: float(count) for name, count in row.items()}
 

@@ -15,6 +15,8 @@ from features.evaluate.suites import following as following_suite
 from features.evaluate.trials import Trial, lone_subjects
 from features.settings import Settings
 from textlapse.core.arrays import Floats
+from textlapse.core.relevance import Answer, Relevance
+from textlapse.job import Job
 from textlapse.pace import Target
 from textlapse.score import clip, locate
 from textlapse.score.locate.evidence import Evidence
@@ -30,7 +32,7 @@ are found. Among candidates counts a candidate whose middle lies in the span. Co
 steps that were found, and Right of found is what it should equal; Largest gap is their greatest difference in
 a bin of confidence that holds a tenth of those steps or more. A lone subject is one noun over 20 clips: it is
 absent if no caption names it, and clear if 60% of one clip's captions do. Only a benchmark marked "all
-splits" has recordings that the scorer was fitted on."""
+splits" has recordings that the scorer was fitted on. In a text that the product refuses, nothing is found."""
 PUBLISHED = ""
 
 _FOREIGN_AFTER = 7
@@ -155,12 +157,18 @@ def _counts(trial: Trial, run: Run, options: Options) -> dict[str, dict[str, flo
     rows = {}
     for name in dict.fromkeys([BASELINE, *options.methods]):
         if job := methods.with_method(given, name):
-            plan = methods.plan(job, target)
+            refused = name != BASELINE and not trial.steps()
+            plan = methods.plan(job, target, _nothing_found(job) if refused else None)
             # Some baselines place no steps.
             rows[name] = placing.counts(plan, labelled) if len(plan.steps) == len(labelled) else {}
             if spans := [span for own in labelled for span in own]:
                 rows[name] |= vars(following.measure(plan, spans, duration_s, target.max_speed))
     return rows
+
+
+def _nothing_found(job: Job) -> Relevance:
+    answers = (Answer(0.0, ()),) * len(job.steps)
+    return replace(Relevance.even(job.duration_s), steps=job.steps, answers=answers)
 
 
 def _wrongly_found_at_85(case: Case, run: Run) -> dict[tuple[str, str], float]:

@@ -7,6 +7,7 @@ from features.datasets.corpus import write_corpus
 from features.datasets.readers import read_dataset
 from features.evaluate.statistics import summarise
 from features.evaluate.suites import Run, following, placing
+from features.evaluate.trials import Trial
 from features.extractors import extraction
 from features.store import Store
 from features.train.scorer.material import lacking, read_material
@@ -67,6 +68,12 @@ def test_such_a_folder_feeds_nothing_else(run):
 
 def test_too_little_training_data_is_named(run):
     assert "subtitles" in lacking(read_material(run.store, "cpu", 0), film_s=60)
+
+
+def test_a_refused_text_counts_as_not_found(run):
+    trial = Trial(("set/a.mp4",), ("...",), (((0, 6),),))
+    _, ours = placing.measure(placing.Case("a", {("set", "a"): [trial]}), run, OPTIONS)
+    assert (ours["present"], ours["found"], ours["on_topic"]) == pytest.approx((1, 0, 0.5))
 
 
 def test_the_suite_gives_each_figure_beside_the_baseline(run):

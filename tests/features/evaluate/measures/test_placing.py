@@ -35,6 +35,11 @@ def test_a_scorer_that_cannot_say_how_sure_it_is_gets_no_calibration():
     assert not counts.keys() & {"confidence", "among_candidates"}
 
 
+def test_a_text_that_is_all_absent_counts_as_no_answer_and_not_as_an_empty_cell():
+    counts = placing.counts(Plan((), SEGMENTS, (Step("a", True, ((2, 4),), 0.9, ((2, 4),)),)), [[]])
+    assert [counts[name] for name in ("wrongly_found", "answered", "among_candidates")] == [1, 0, 0]
+
+
 def test_a_nearly_empty_bin_does_not_decide_the_largest_gap():
     totals = {f"answered_{n}": count for n, count in enumerate([1, 0, 50, 50])}
     totals |= {f"excess_{n}": excess for n, excess in enumerate([0.45, 0, -4, 1])}
