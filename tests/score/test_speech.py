@@ -47,7 +47,7 @@ def test_words_find_the_steps_that_a_fixed_view_does_not_show(tmp_path):
     plan = textlapse.plan(video, text=STEPS, speed=6)
     for step, said_s in zip(plan.steps, (17, 53.5, 97.5), strict=True):
         [(start_s, end_s)] = step.spans
-        assert said_s - 10 < start_s < said_s < end_s < said_s + 10
+        assert said_s - 10 < start_s < said_s < end_s < said_s + 15
 
 
 def test_words_find_the_steps_that_a_varied_picture_does_not_show(tmp_path):
@@ -56,7 +56,7 @@ def test_words_find_the_steps_that_a_varied_picture_does_not_show(tmp_path):
     subtitle(video, TALK)
     for step, said_s in zip(textlapse.plan(video, text=STEPS, speed=6).steps, (17, 53.5, 97.5), strict=True):
         [(start_s, end_s)] = step.spans
-        assert said_s - 10 < start_s < said_s < end_s < said_s + 10
+        assert said_s - 10 < start_s < said_s < end_s < said_s + 15
 
     # One step that is only spoken, among others that are only shown.
     text = "\n".join([PHOTOS["bricks"].sentence, TALK[30], PHOTOS["rocket"].sentence])

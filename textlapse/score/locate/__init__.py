@@ -52,9 +52,11 @@ def locate(
 
 def align(evidence: Evidence, moment: Network) -> Alignment:
     """Place each step by its own evidence, and add what order implies."""
-    logits = _by_cell(evidence, lambda rows: moment(evidence.channels(rows)))
     # An account is usually in the order of the recording, and a list of subjects seldom.
-    return Alignment(logits, evidence.pace, 1.0 if evidence.is_account else -2.0)
+    log_odds = 1.0 if evidence.is_account else -2.0
+    return Alignment(
+        _by_cell(evidence, lambda rows: moment(evidence.channels(rows))), evidence.pace, log_odds
+    )
 
 
 def presences(evidence: Evidence, alignment: Alignment, moment: Network, presence: Network) -> Floats:

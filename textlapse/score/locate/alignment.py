@@ -32,7 +32,7 @@ class Alignment:
         self._ordered, self.log_bayes_factor = _in_order(self._alone, np.log(pace))
         self.in_order = float(expit(log_odds + self.log_bayes_factor))
         """The probability that the text is in order."""
-        self._crowd = sum(self._either(slice(step, step + 1)) for step in range(len(logits)))
+        self._crowd = sum(self._either(slice(step, step + 1)) for step in range(len(self._alone)))
 
     def channels(self, rows: slice) -> Floats:
         """By step, cell and feature."""
@@ -80,26 +80,28 @@ def _in_order(log_p: Floats, log_pace: Floats) -> tuple[Floats, float]:
         return np.exp(log_p), 0.0
     # One more step among K divides the volume of the chain by about (2K)^2, which this gives back.
     joins = float(np.log((1 - STRAY) * (2 * steps) ** 2 / cells))
-    posterior, total = _sweep(log_p, log_pace, joins)
-    posterior += _sweep(log_p[::-1, ::-1], log_pace[::-1], joins)[0][::-1, ::-1]
+    posterior = np.zeros(log_p.shape, np.float32)
+    total = _sweep(log_p, log_pace, joins, posterior)
+    _sweep(log_p[::-1, ::-1], log_pace[::-1], joins, posterior[::-1, ::-1])
     posterior += log_p
     posterior += joins - total
     np.exp(posterior, out=posterior)
     for row, own in zip(posterior, log_p, strict=True):
         row += max(1 - row.sum(), 0) * np.exp(own)
-    _, by_chance = _sweep(np.broadcast_to(-np.log(cells), log_p.shape), log_pace, joins)
+    by_chance = _sweep(np.broadcast_to(-np.log(cells), log_p.shape), log_pace, joins)
     return posterior, total - by_chance
 
 
-def _sweep(log_p: Floats, log_pace: Floats, joins: float) -> tuple[Floats, float]:
-    """The log weight of all ways to reach each step at each cell, and of all ways through.
+def _sweep(log_p: Floats, log_pace: Floats, joins: float, reach: Floats | None = None) -> float:
+    """The log weight of all ways through. That of reaching each step at each cell is added to `reach`.
 
     The state is the cell of the last step in the chain. Summing twice weights a gap by its length.
     """
-    reach = np.empty(log_p.shape, np.float32)
     state = np.full(log_p.shape[1], -np.inf)
     state[0] = 0.0
     for step, row in enumerate(log_p):
-        reach[step] = arrival = np.logaddexp.accumulate(np.logaddexp.accumulate(state) + log_pace)
+        arrival = np.logaddexp.accumulate(np.logaddexp.accumulate(state) + log_pace)
+        if reach is not None:
+            reach[step] += arrival
         state = np.logaddexp(state + np.log(STRAY), arrival + row + joins)
-    return reach, float(np.logaddexp.reduce(np.logaddexp.accumulate(state) + log_pace))
+    return float(np.logaddexp.reduce(np.logaddexp.accumulate(state) + log_pace))

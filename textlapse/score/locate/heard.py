@@ -47,7 +47,8 @@ class Heard:
 
         self._speaking = on_grid(np.ones(len(lines)))
         self._talk = on_grid(centred(speech.talk @ speech.passages[: len(lines)].T))
-        self._meaning = np.empty((len(steps), grid.cells), np.float32)
+        # What is kept by step and cell has half precision, to save memory on long recordings.
+        self._meaning = np.empty((len(steps), grid.cells), np.float16)
         """The cosine of the line being said, less the step's usual one."""
         self._cosines = np.empty((5, len(steps)), np.float32)
         for rows in grid.blocks(len(steps)):
@@ -61,17 +62,18 @@ class Heard:
             self._meaning[rows] = on_grid(cosine - usual[:, None])
 
         self._same_language = np.array(float(speech.same_language))
-        self._overlap, self._telling, self._opening = np.zeros((3, *self._meaning.shape), np.float32)
+        self._overlap, self._telling, self._opening = np.zeros((3, *self._meaning.shape), np.float16)
         """Of all its words; of those that the other steps lack; and of its first, which is often the verb."""
         self._ever = np.zeros((2, len(steps)), np.float32)
         if speech.same_language:
             self._match_words(steps, lines, grid)
         self._rivals = Rivals(self._meaning), Rivals(self._overlap)
-        self._whole = [self._meaning.mean(axis=0), self._overlap.mean(axis=0)]
+        self._whole = [values.mean(axis=0, dtype=np.float32) for values in (self._meaning, self._overlap)]
 
     def channels(self, rows: slice) -> list[Floats]:
         """Each broadcasts to (step, cell)."""
-        meaning, overlap = self._meaning[rows], self._overlap[rows]
+        stored = self._meaning, self._overlap, self._telling, self._opening
+        meaning, overlap, telling, opening = (values[rows].astype(np.float32) for values in stored)
         best, _, usual, spread, _ = self._cosines[:, rows, None]
         standard = meaning / (spread + 1e-3)
         leads = self._rivals[0].lead(meaning), self._rivals[1].lead(overlap)
@@ -79,8 +81,8 @@ class Heard:
             *(meaning, standard, below_best(blurred(meaning, 2)), overlap, below_best(overlap), *leads),
             # The doing follows the telling.
             *(centred(trailed(values, 8)) for values in (standard, overlap, leads[0])),
-            *(self._telling[rows], blurred(self._telling[rows], 3), self._opening[rows]),
-            *(blurred(self._opening[rows], 2) * blurred(self._telling[rows], 2), *self._whole, *self._talk),
+            *(telling, blurred(telling, 3), opening),
+            *(blurred(opening, 2) * blurred(telling, 2), *self._whole, *self._talk),
             *(best, usual, self._cosines[0].mean(), self._ever[1].mean()),
             *(self._speaking, self._same_language),
         ]

@@ -45,7 +45,8 @@ def expit(logits: Floats | float) -> Floats:
 def log_softmax(logits: Floats) -> Floats:
     """The logs of probabilities that sum to 1."""
     shifted = below_best(logits)
-    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True)))
+    shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    return shifted
 
 
 def _shifts(values: Floats, reach: int) -> Iterator[Floats]:
