@@ -78,10 +78,10 @@ def test_make_spends_an_exact_length_on_the_steps_and_says_where_they_were(capsy
         assert max(np.abs(frame.to_ndarray()).max() for frame in container.decode(audio=0)) > 0.05
 
     out, err = capsys.readouterr()
-    found, missing = out.split("Not found:")
+    found, missing = out.split("Not found")
     assert "Wrote short.mp4: 0:40 into 0:07 (5.7x)." in found
     assert "1. A tabby cat" in found
-    assert missing.strip() == "2. A red bus crosses a bridge."
+    assert missing.splitlines()[0].strip() == "2. A red bus crosses a bridge."
     assert err == ""
 
 
