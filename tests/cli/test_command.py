@@ -309,7 +309,7 @@ def test_the_demo_needs_no_other_program_and_finds_every_step(folder):
         [*COMMAND, "demo"], env={**os.environ, "PATH": ""}, capture_output=True, text=True
     )
     assert result.returncode == 0
-    assert "Found:" in result.stdout
+    assert "Steps found: 5 of 5" in result.stdout
     assert "Not found" not in result.stdout
     with av.open("textlapse-demo/short.mp4") as container:
         assert container.streams.video[0].frames == 20 * 24
