@@ -1,3 +1,4 @@
+import logging
 import os
 import subprocess
 import sys
@@ -19,6 +20,15 @@ def feature_cache(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("features")
     monkeypatch.setenv("TEXTLAPSE_CACHE", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _default_logging():
+    """The command sets up the logger for its whole process, which the tests share."""
+    yield
+    log = logging.getLogger("textlapse")
+    log.handlers = []
+    log.setLevel(logging.NOTSET)
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from textlapse.video import SAMPLE_RATE, probe
 TINY = {"photos": ["cat", "retina", "cat"], "seconds_each": 1.26, "size": (64, 96), "fps": 8}
 
 
+@pytest.mark.model
 def test_each_sentence_describes_its_own_scene(tmp_path):
     scenes = write_sample(tmp_path / "sample.mp4", seconds_each=3, size=(320, 180), fps=2)
     embeddings = embed_video(probe(tmp_path / "sample.mp4"))

@@ -79,6 +79,7 @@ def folder(files, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: page.name)
+@pytest.mark.model
 def test_commands_run(page, folder, capsys):
     for line in commands(page):
         assert main([*line, "--overwrite"]) == 0, line
@@ -86,6 +87,7 @@ def test_commands_run(page, folder, capsys):
 
 
 @pytest.mark.parametrize("page", [*filter(programs, PAGES)], ids=lambda page: page.name)
+@pytest.mark.model
 def test_programs_run(page, folder):
     for code in programs(page):
         exec(compile(code, page.name, "exec"), {})

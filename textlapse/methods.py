@@ -99,7 +99,12 @@ def settle(job: Job) -> Job:
 
 def _wants_words(job: Job) -> bool:
     """Whether what is said helps to find steps. Whoever declines the subtitles declines their stand-in."""
-    return job.scorer == "clip" and not job.concepts and job.use_subtitles
+    return (
+        job.scorer is not None
+        and scorer_traits(job.scorer).uses_speech
+        and not job.concepts
+        and job.use_subtitles
+    )
 
 
 def run(job: Job, target: Target, marks: Marks) -> Plan:
@@ -123,8 +128,9 @@ def pace(
 
     if job.avoid:
         from textlapse.score.avoid import avoided
+        from textlapse.score.clip import model_of
 
-        marks = marks.avoiding(avoided(job.embeddings, job.avoid, relevance, job.device))
+        marks = marks.avoiding(avoided(job.embeddings, job.avoid, relevance, job.device, model_of(job)))
     traits = style_traits(job.style, styles)
     compose = partial(import_module(styles[job.style]).compose, job)
     words = job.transcript.unbroken if traits.cuts else ()

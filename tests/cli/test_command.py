@@ -272,6 +272,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 interrupt = lambda: signal.raise_signal(signal.SIGINT)
 sys.addaudithook(lambda event, about: event == "import" and about[0] == {module!r} and interrupt())
 import textlapse.__main__"""
+
+pytestmark = pytest.mark.model
     line = [sys.executable, "-c", program, "plan", "long.mp4", "--speed", "4"]
     result = subprocess.run(line, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (130, "textlapse: Stopped.\n")

@@ -37,6 +37,7 @@ def names(*given):
     return [source.path.as_posix() for source in gather([*map(Path, given)])]
 
 
+@pytest.mark.model
 def test_a_card_is_one_recording_and_a_second_run_sees_the_same(clip, capsys):
     Path("DCIM/100GOPRO").mkdir(parents=True)
     for number, name in enumerate(["GX010042", "GX020042", "GX010043"]):

@@ -60,6 +60,7 @@ def assert_timelines_clean(plan, path, secret_s, folder):
             assert url != path.as_uri() or end_s <= secret_s[0] + 1e-4 or start_s >= secret_s[1] - 1e-4
 
 
+@pytest.mark.model
 def test_a_dropped_frame_is_not_shown_when_files_differ_in_rate(tmp_path):
     files = [
         filmed(tmp_path / "a.mp4", (0, 0), "60", seconds=10),
@@ -135,6 +136,7 @@ def test_nothing_that_is_cut_reaches_any_output(tmp_path, seed):
 
 
 @pytest.mark.parametrize("style", methods.STYLES)
+@pytest.mark.model
 def test_every_style_leaves_out_what_is_dropped(tmp_path, style):
     path = filmed(tmp_path / "a.mp4", (5.01, 9.02), "30000/1001", seconds=16)
     path.with_suffix(".srt").write_text("1\n00:00:04,000 --> 00:00:05,500\nThe code is 4711.\n")

@@ -34,6 +34,7 @@ def track(path):
     return lines
 
 
+@pytest.mark.model
 def test_a_saved_plan_carries_subtitles_to_the_result(video, tmp_path):
     video.with_suffix(".en.srt").write_text(SRT)
     plan = textlapse.plan(video, tmp_path / "plan.json", text="a blue wall", length=3)
@@ -45,12 +46,14 @@ def test_a_saved_plan_carries_subtitles_to_the_result(video, tmp_path):
     assert track(tmp_path / "out.mp4") == [(700, 1000, "Heard.")]
 
 
+@pytest.mark.model
 def test_a_plan_does_not_keep_the_words_of_a_dropped_stretch(video):
     video.with_suffix(".srt").write_text(SRT)
     plan = textlapse.plan(video, text="a blue wall", length=2, drop=[(0, 1)])
     assert [cue.text for cue in plan.subtitles] == ["Heard."]
 
 
+@pytest.mark.model
 def test_a_plan_that_names_none_takes_the_sources_unless_told_not_to(video, tmp_path):
     video.with_suffix(".srt").write_text(SRT)
     textlapse.render(Plan((video,), SEGMENTS), tmp_path / "with.mp4")

@@ -45,6 +45,7 @@ def card(monkeypatch):
 
 
 @pytest.mark.parametrize(("lasts", "fault"), [(0, OLD), (2, FULL)])
+@pytest.mark.model
 def test_the_cpu_takes_over_from_a_card_that_fails_and_says_so_once(
     video, card, tmp_path, caplog, lasts, fault
 ):
@@ -60,12 +61,14 @@ def test_a_card_that_was_asked_for_fails_in_one_line(video, card, monkeypatch):
         embed_video(video, "cuda")
 
 
+@pytest.mark.model
 def test_a_driver_without_a_usable_gpu_leaves_the_work_to_the_cpu(video, card, monkeypatch, caplog):
     monkeypatch.setattr(devices, "has_gpu", lambda: False)
     assert len(embed_video(video).vectors)
     assert (card.batches, caplog.messages) == (0, [])
 
 
+@pytest.mark.model
 def test_a_short_video_does_not_wait_for_torch(video, python):
     code = """
 import pathlib, sys

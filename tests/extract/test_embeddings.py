@@ -11,6 +11,8 @@ from textlapse.extract.clip import load_clip
 from textlapse.extract.embeddings import Embeddings, duration_s, embed_recording, embed_video, sample
 from textlapse.video import probe
 
+pytestmark = pytest.mark.model
+
 
 @pytest.fixture(scope="module")
 def video(tmp_path_factory):

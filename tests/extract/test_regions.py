@@ -34,6 +34,7 @@ def test_a_blank_frame_has_nothing_salient(level):
     assert salient_boxes(saliency_map(np.full((224, 224, 3), level, np.uint8))) == []
 
 
+@pytest.mark.model
 def test_one_decode_names_the_regions_and_fills_three_caches(source, monkeypatch):
     decodes = []
     sample = embeddings.sample
@@ -53,6 +54,7 @@ def test_one_decode_names_the_regions_and_fills_three_caches(source, monkeypatch
     assert Regions.join([regions, again]).sample.max() == 2 * len(maps) - 1
 
 
+@pytest.mark.model
 def test_stored_frames_give_the_same_regions(source, tmp_path):
     frames = list(embeddings.sample(source))
     embeddings.embed_video(source, root=tmp_path, frames=frames)

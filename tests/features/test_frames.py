@@ -11,6 +11,7 @@ from textlapse.extract import cache, embeddings
 from textlapse.video import probe
 
 
+@pytest.mark.model
 def test_stored_frames_give_the_very_file_that_the_command_caches(tmp_path):
     path = tmp_path / "cat.mp4"
     demo.write_sample(path, photos=["cat"], seconds_each=4, size=(160, 90), fps=6)

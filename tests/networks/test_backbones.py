@@ -6,6 +6,8 @@ from PIL import Image
 
 from textlapse.networks import picture_backbones, text_backbones
 
+pytestmark = pytest.mark.model
+
 
 def frames(*names):
     photos = (Image.open(files("skimage") / "data" / name).convert("RGB") for name in names)

@@ -17,6 +17,8 @@ from textlapse.networks.model import Model
 from textlapse.networks.takes import TakeModel
 from textlapse.networks.vdan import Vdan
 
+pytestmark = pytest.mark.model
+
 DESIGNS = {
     "t": VdanDesign(variant="t", cues=("match", "activity", "position")),
     "m": VdanDesign(variant="m", cues=("match",)),

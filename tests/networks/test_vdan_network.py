@@ -17,6 +17,8 @@ from textlapse.networks.tensors import arrays_of
 from textlapse.networks.vdan import Vdan
 from textlapse.storage import weights
 
+pytestmark = pytest.mark.model
+
 SMALL = {
     "word_hidden": 8,
     "word_attention": 8,

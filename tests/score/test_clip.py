@@ -22,6 +22,8 @@ from textlapse.score.locate.model import Network
 from textlapse.storage import weights
 from textlapse.video import probe
 
+pytestmark = pytest.mark.model
+
 SCENE_S = 8
 RECIPE = ["Whisk the eggs with the sugar.", "Melt the butter in a pan.", "Bake the cake for forty minutes."]
 AS_ON_A_SITE = [

@@ -18,6 +18,8 @@ from textlapse.score.highlight.dead import dead_scores
 from textlapse.score.highlight.ranker import Head, Ranker
 from textlapse.video import probe
 
+pytestmark = pytest.mark.model
+
 SCENE_S, FPS = 12, 4
 # The dead scenes show the subjects that a ranker likes best, and the live ones some that it does not.
 SCENES = ("bricks", "black", "gravel", "covered", "grass", "blurred", "coins", "parked", "rocket")

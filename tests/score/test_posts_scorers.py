@@ -12,6 +12,8 @@ from textlapse.errors import InputError, TextlapseError
 from textlapse.score.topics.clusters import fit
 from textlapse.text import language_model
 
+pytestmark = pytest.mark.model
+
 SCENES = ["bricks", "cat", "grass", "coffee", "coins", "cat", "rocket", "gravel"]
 SCENE_S = 6
 

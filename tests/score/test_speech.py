@@ -11,6 +11,8 @@ from textlapse.demo import PHOTOS, write_sample
 from textlapse.errors import DownloadError
 from textlapse.extract.speech import sentence_encoder
 
+pytestmark = pytest.mark.model
+
 STEPS = "Whisk the eggs with the sugar.\nMelt the butter in a pan.\nBake the cake for forty minutes."
 TALK = {
     3: "Hello and welcome back to my channel.",

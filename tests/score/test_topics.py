@@ -11,6 +11,8 @@ from textlapse.score.topics import nouns_of
 from textlapse.score.topics.bags import cosines, frame_bags, word_bags
 from textlapse.score.topics.clusters import Topics, fit
 
+pytestmark = pytest.mark.model
+
 
 @pytest.fixture(scope="module")
 def topics():

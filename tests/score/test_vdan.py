@@ -22,6 +22,8 @@ from textlapse.score.vdan.stretches import stretches
 from textlapse.storage import weights
 from textlapse.video import probe
 
+pytestmark = pytest.mark.model
+
 SCENES = ("bricks", "cat", "grass", "coffee", "coins", "rocket")
 STEPS = [PHOTOS[name].sentence for name in SCENES[1::2]]
 

@@ -6,6 +6,8 @@ from textlapse.text import language_model
 from textlapse.text.interests import LATEST_POSTS, find_interests
 from textlapse.text.interests.visibility import visibility
 
+pytestmark = pytest.mark.model
+
 
 def counts(posts):
     return {interest.noun: interest.count for interest in find_interests(posts).ranked}

@@ -81,6 +81,7 @@ def test_without_room_frames_are_decoded_again(tmp_path, monkeypatch, place):
         assert np.array_equal(race(recording), race([source]))
 
 
+@pytest.mark.model
 def test_make_writes_the_same_video_as_plan_and_render(tmp_path):
     path = media.numbered(tmp_path / "a.mp4", X264, seconds=40)
     plan = textlapse.make(path, tmp_path / "made.mp4", text="stripes", speed=30, keep="0:10-0:10.5")

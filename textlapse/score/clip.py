@@ -25,7 +25,7 @@ from textlapse.text.lead_ins import without_lead_in
 
 _log = logging.getLogger(__name__)
 
-TRAITS = ScorerTraits(takes_weights=True)
+TRAITS = ScorerTraits(takes_weights=True, uses_speech=True)
 TEMPLATES = ("{}", "a video frame of {}")
 
 

@@ -113,6 +113,8 @@ def watch(event, details):
     assert event != "open" or "/image" not in str(details[0]), details
 sys.addaudithook(watch)
 from textlapse.extract.clip import load_clip
+
+pytestmark = pytest.mark.model
 print(load_clip("auto").embed_texts(["Brown the mince."]).tobytes().hex())
 assert not {"torch", "open_clip", "nncf", "huggingface_hub", "ftfy"} & set(sys.modules)
 """

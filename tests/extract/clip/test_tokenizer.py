@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 from textlapse.extract.clip.model import ARCHITECTURE, MODEL
 from textlapse.extract.clip.tokenizer import ClipTokenizer
 
+pytestmark = pytest.mark.model
+
 WORDS = "Sauté it's WE’LL 1½ 180°C &amp; &lt;3 ﬁnely Ã© ＡＢＣ 日本語 👩‍🍳 ... 'd".split()  # noqa: RUF001, SIM905
 SPACES = [" ", "", "\n", "\t", "\u00a0", "\r\n", "\u200b", "\x1c"]
 

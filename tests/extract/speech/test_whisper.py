@@ -12,6 +12,8 @@ from textlapse.core.transcript import Cue
 from textlapse.extract.speech import listening, whisper
 from textlapse.video import probe_recording
 
+pytestmark = pytest.mark.model
+
 PICTURE = "-f lavfi -i testsrc2=s=64x48:r=2:d={}"
 TUNE = "0.2*sin(2*PI*220*2^(mod(floor(4*t)*5,12)/12)*t)*exp(-5*mod(t,0.25))+0.1*sin(2*PI*110*t)"
 

@@ -15,6 +15,8 @@ from textlapse import methods
 from textlapse.errors import InputError
 from textlapse.export import report
 
+pytestmark = pytest.mark.model
+
 
 def test_a_job_is_done_until_its_video_text_or_result_changes(video, tmp_path):
     text = tmp_path / "steps.txt"

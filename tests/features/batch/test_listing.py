@@ -51,7 +51,7 @@ def test_a_row_and_the_command_say_the_same(tmp_path):
     [
         ("scorer\na.mp4,highlight", "--text cats", {"scorer": "highlight"}),
         ("text\na.mp4,cats", "--scorer highlight --weights w", {"text": "cats"}),
-        ("scorer\na.mp4,clip", "--weights w", {"scorer": "clip"}),
+        ("scorer\na.mp4,clip", "--scorer vdan-s --weights w", {"scorer": "clip"}),
         ("style\na.mp4,agent", "--scorer clip", {"style": "agent"}),
         ("captions,report\na.mp4,no,no", "--captions --report", {"captions": False}),
     ],

@@ -18,6 +18,8 @@ from textlapse.pace import Target
 from textlapse.score import clip
 from textlapse.video import probe
 
+pytestmark = pytest.mark.model
+
 VIDEO = "mine/a.mp4"
 STEPS = ("a cat", "a cup of coffee")
 TARGET = Target.resolve(24, speed=4)

@@ -12,6 +12,8 @@ from textlapse.networks.tensors import on_arrays
 from textlapse.pace.agent.policy import Policy, state
 from textlapse.pace.agent.walk import HOLD, Course, Episode, Walk
 
+pytestmark = pytest.mark.model
+
 PAPER = {"shaped": False, "hidden": (256, 128)}
 
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from features.train.loop import Session
 from features.train.schedule import Schedule
@@ -7,6 +8,8 @@ from textlapse.extract.embeddings import Embeddings
 from textlapse.networks.evidence import Evidence, is_take
 from textlapse.networks.inputs import Reading, Sentence
 from textlapse.networks.tensors import on_arrays
+
+pytestmark = pytest.mark.model
 
 AXES = np.eye(16, dtype=np.float32)
 STEP = [Sentence(AXES[15], AXES[15:])]

@@ -1,10 +1,14 @@
 import json
 
+import pytest
+
 from features.datasets.corpus import write_corpus
 from features.datasets.readers import read_dataset
 from features.store import Store
 from features.train.topics.virtual_users import User, Users, users, write_posts
 from textlapse.text.interests import find_interests
+
+pytestmark = pytest.mark.model
 
 SETTINGS = Users(interests={}, posts=30, units=48, epochs=40, temperature=0.8)
 

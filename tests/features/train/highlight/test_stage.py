@@ -51,6 +51,7 @@ def labelled(tmp_path_factory):
     return with_labels
 
 
+@pytest.mark.model
 def test_liked_moments_train_a_ranker_that_the_command_follows(labelled, tmp_path):
     store = labelled("a.mp4,6,12,1\nb.mp4,0,6,1\n")
     (fold,) = finals(rated_videos(store))
@@ -62,6 +63,7 @@ def test_liked_moments_train_a_ranker_that_the_command_follows(labelled, tmp_pat
     assert not 2 * SCENE_S <= shipped.start < 3 * SCENE_S
 
 
+@pytest.mark.model
 def test_a_test_videos_labels_have_no_say_in_its_scores(labelled):
     def scores(rows):
         store = labelled(rows)
@@ -71,11 +73,13 @@ def test_a_test_videos_labels_have_no_say_in_its_scores(labelled):
     pd.testing.assert_frame_equal(scores("a.mp4,6,12,1\nb.mp4,0,6,1"), scores("a.mp4,6,12,1\nb.mp4,12,18,1"))
 
 
+@pytest.mark.model
 def test_unrated_time_counts_nothing_and_a_brief_moment_is_not_lost(labelled):
     store = labelled("a.mp4,1,3,2\na.mp4,4.2,4.4,5")
     assert ratings(store, "mine/a.mp4", np.arange(7.0)).tolist() == [[0, 2, 2, 0, 0, 5, 0]]
 
 
+@pytest.mark.model
 def test_labels_that_prefer_nothing_are_refused(labelled, tmp_path):
     store = labelled("a.mp4,0,18,1\nb.mp4,500,510,1")
     with pytest.raises(InputError, match="nothing to learn"):

@@ -9,6 +9,8 @@ from textlapse.score.highlight import context
 from textlapse.score.highlight.clips import Clips, Rated
 from textlapse.score.highlight.ranker import Ranker
 
+pytestmark = pytest.mark.model
+
 
 def videos(count, seed, noise=0.5, category=""):
     """Highlights come in runs and show in the first feature of `sound`. Each video has its own offsets."""
