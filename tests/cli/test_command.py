@@ -58,6 +58,7 @@ def pictures(path):
         )
 
 
+@pytest.mark.model
 def test_make_spends_an_exact_length_on_the_steps_and_says_where_they_were(capsys):
     assert run("make long.mp4 --text-file steps.md --length 0:07 -o short.mp4") == 0
 
@@ -85,6 +86,7 @@ def test_make_spends_an_exact_length_on_the_steps_and_says_where_they_were(capsy
     assert err == ""
 
 
+@pytest.mark.model
 def test_plan_then_render_gives_what_make_gives(folder):
     textlapse.make("long.mp4", text="a cat", speed=8, size=90, fps=29.97)
     assert run("plan long.mp4 --text", "a cat", "--speed", "8x") == 0
@@ -92,6 +94,7 @@ def test_plan_then_render_gives_what_make_gives(folder):
     assert (folder / "again.mp4").read_bytes() == (folder / "long-short.mp4").read_bytes()
 
 
+@pytest.mark.model
 def test_a_plan_becomes_a_report_or_a_timeline_by_the_outputs_name(folder):
     assert run("make long.mp4 --text-file steps.md --speed 8 --report -o short.mp4") == 0
     assert PHOTOS["cat"].sentence in (folder / "short.html").read_text()
@@ -107,6 +110,7 @@ def test_a_misspelt_keyword_is_refused_before_anything_is_opened(verb):
         verb("missing", audiotrack=2)
 
 
+@pytest.mark.model
 def test_make_writes_a_timeline_with_no_video_and_says_which_options_do_nothing(folder, capsys):
     before = set(folder.iterdir())
     assert run("make long.mp4 --text cat --speed 8 --captions -o cut.fcpxml") == 0
@@ -121,6 +125,7 @@ def test_a_frame_rate_that_is_no_rate_is_refused(fps):
         textlapse.make("long.mp4", speed=4, fps=fps)
 
 
+@pytest.mark.model
 def test_a_preview_is_small_and_just_as_long():
     write_sample(Path("big.mp4"), photos=["cat"], seconds_each=2, size=(960, 540), fps=30)
     assert run("make big.mp4 --text cat --length 1 --preview -o preview.mp4") == 0
@@ -129,6 +134,7 @@ def test_a_preview_is_small_and_just_as_long():
         assert (video.width, video.height, video.frames, video.average_rate) == (640, 360, 15, 15)
 
 
+@pytest.mark.model
 def test_keep_drop_and_avoid_work_together():
     line = "plan long.mp4 --length 10 --keep 0:02-0:05 --drop 34-38 --avoid rockets -o plan.json --text"
     assert run(line, "a cat") == 0
@@ -139,11 +145,13 @@ def test_keep_drop_and_avoid_work_together():
     assert cat > 4
 
 
+@pytest.mark.model
 def test_an_avoid_that_matches_nothing_is_named_once(capsys):
     assert run("plan long.mp4 --text cat --speed 4 --avoid giraffes --avoid giraffes") == 0
     assert capsys.readouterr().err.count("Nothing in the video matches --avoid 'giraffes'") == 1
 
 
+@pytest.mark.model
 def test_what_is_avoided_is_told(capsys):
     assert run("plan long.mp4 --text cat --speed 4 --avoid rockets") == 0
     assert "Avoiding 'rockets' at 0:2" in capsys.readouterr().err
@@ -158,17 +166,20 @@ def test_what_is_avoided_is_told(capsys):
         ("--report page.html long.mp4", "page.html", "0:40"),
     ],
 )
+@pytest.mark.model
 def test_report_takes_no_video_for_its_name(folder, capsys, words, page, source):
     assert run(f"make {words} --text cat --length 1 --size 36 -o short.mp4") == 0
     assert f"{source} into 0:01" in capsys.readouterr().out
     assert (folder / page).exists()
 
 
+@pytest.mark.model
 def test_the_terms_of_the_shipped_agent_are_told(capsys):
     assert run("plan long.mp4 --text cat --speed 4 --style agent") == 0
     assert capsys.readouterr().err.count("non-commercial research only") == 1
 
 
+@pytest.mark.model
 def test_a_plan_from_posts_is_personal(folder):
     pytest.importorskip("spacy", reason="needs the extra `posts`")
     (folder / "posts.txt").write_text("I love my cat, she is wonderful\nSuch a lovely cat today\n")
@@ -177,12 +188,14 @@ def test_a_plan_from_posts_is_personal(folder):
     assert not textlapse.plan("long.mp4", text="a cat", speed=4).personal
 
 
+@pytest.mark.model
 def test_several_videos_are_one_recording():
     shutil.copy("long.mp4", "more.mp4")
     plan = textlapse.plan(["long.mp4", "more.mp4"], text="a cat", length="10s")
     assert np.array(plan.steps[0].spans) == pytest.approx(np.array([[8, 16], [48, 56]]), abs=2)
 
 
+@pytest.mark.model
 def test_when_nothing_matches_it_says_so_and_keeps_an_even_speed(capsys):
     assert run("plan long.mp4 --speed 10 --text giraffes -o plan.json") == 0
     assert "Nothing in the video matches the text, so it plays at an even speed." in capsys.readouterr().out
@@ -272,14 +285,13 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 interrupt = lambda: signal.raise_signal(signal.SIGINT)
 sys.addaudithook(lambda event, about: event == "import" and about[0] == {module!r} and interrupt())
 import textlapse.__main__"""
-
-pytestmark = pytest.mark.model
     line = [sys.executable, "-c", program, "plan", "long.mp4", "--speed", "4"]
     result = subprocess.run(line, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (130, "textlapse: Stopped.\n")
 
 
 @pytest.mark.parametrize("output", ["short.mp4", "short.html", "short.fcpxml", "short.json"])
+@pytest.mark.model
 def test_a_full_disk_gets_one_line_and_leaves_nothing_behind(folder, long_render, output):
     line = [*COMMAND, "render", "plan.json", "-o", output]
     if output == "short.json":
@@ -294,6 +306,7 @@ def test_a_full_disk_gets_one_line_and_leaves_nothing_behind(folder, long_render
     assert set(folder.iterdir()) == before
 
 
+@pytest.mark.model
 def test_a_terminal_shows_progress_with_time_left():
     screen, terminal = pty.openpty()
     line = [*COMMAND, "make", "long.mp4", "--text", "a cat", "--speed", "8"]
@@ -306,6 +319,7 @@ def test_a_terminal_shows_progress_with_time_left():
     assert "left" in shown
 
 
+@pytest.mark.model
 def test_the_demo_needs_no_other_program_and_finds_every_step(folder):
     result = subprocess.run(
         [*COMMAND, "demo"], env={**os.environ, "PATH": ""}, capture_output=True, text=True
@@ -317,6 +331,7 @@ def test_the_demo_needs_no_other_program_and_finds_every_step(folder):
         assert container.streams.video[0].frames == 20 * 24
 
 
+@pytest.mark.model
 def test_a_slide_show_gets_a_frame_rate_that_can_meet_the_length():
     slides = (np.full((90, 160, 3), 60 * number, np.uint8) for number in range(4))
     write_mp4(Path("slides.mp4"), slides, size=(160, 90), fps=Fraction(1, 5))
@@ -325,6 +340,7 @@ def test_a_slide_show_gets_a_frame_rate_that_can_meet_the_length():
         assert (container.streams.video[0].frames, container.streams.video[0].average_rate) == (75, 10)
 
 
+@pytest.mark.model
 def test_a_reader_that_stops_early_is_no_fault():
     line = [*COMMAND, "plan", "long.mp4", "--text", "a cat", "--speed", "8"]
     with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

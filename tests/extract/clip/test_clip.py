@@ -45,11 +45,13 @@ def assert_close(vectors, expected, cosine):
     assert (vectors * expected).sum(axis=1).min() >= cosine
 
 
+@pytest.mark.model
 def test_the_cpu_runtime_agrees_with_open_clip(images, reference):
     assert_close(load_clip("cpu").embed_images(images), reference[0], 0.99)
     assert_close(load_clip("cpu").embed_texts(TEXTS), reference[1], 0.995)
 
 
+@pytest.mark.model
 def test_the_gpu_class_agrees_with_open_clip(images, reference, monkeypatch):
     import torch
 
@@ -65,6 +67,7 @@ def test_the_gpu_class_agrees_with_open_clip(images, reference, monkeypatch):
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="limits an x86 CPU")
+@pytest.mark.model
 def test_an_older_cpu_agrees_too(images, reference, python, tmp_path):
     load_clip("cpu").embed_texts([])
     shutil.copytree(MODEL.folder, tmp_path / MODEL.name, ignore=shutil.ignore_patterns("*.blob"))
@@ -86,6 +89,7 @@ np.savez(sys.argv[1] + "/vectors", model.embed_images(images), model.embed_texts
     assert alone.tobytes() == pictures[3].tobytes()
 
 
+@pytest.mark.model
 def test_a_vector_does_not_depend_on_its_batch_or_thread(images):
     model = load_clip("cpu")
     pictures, texts = model.embed_images(images), model.embed_texts(TEXTS)
@@ -98,12 +102,14 @@ def test_a_vector_does_not_depend_on_its_batch_or_thread(images):
         assert np.concatenate(list(pool.map(model.embed_texts, zip(TEXTS)))).tobytes() == texts.tobytes()
 
 
+@pytest.mark.model
 def test_nothing_in_gives_nothing_out(images):
     assert (
         load_clip("cpu").embed_texts([]).shape == load_clip("cpu").embed_images(images[:0]).shape == (0, 512)
     )
 
 
+@pytest.mark.model
 def test_a_warm_run_is_light_quiet_and_the_same_on_one_thread(python):
     expected = load_clip("cpu").embed_texts(["Brown the mince."])
     code = """
@@ -113,8 +119,6 @@ def watch(event, details):
     assert event != "open" or "/image" not in str(details[0]), details
 sys.addaudithook(watch)
 from textlapse.extract.clip import load_clip
-
-pytestmark = pytest.mark.model
 print(load_clip("auto").embed_texts(["Brown the mince."]).tobytes().hex())
 assert not {"torch", "open_clip", "nncf", "huggingface_hub", "ftfy"} & set(sys.modules)
 """
@@ -135,6 +139,7 @@ def test_a_missing_device_is_refused(device, way_out):
         load_clip(device)
 
 
+@pytest.mark.model
 def test_prompt_vectors_are_kept_by_their_prompts(tmp_path, monkeypatch):
     expected = load_clip().embed_texts(["a room", "a road"])
     monkeypatch.setenv("TEXTLAPSE_MODELS", str(tmp_path))
