@@ -47,11 +47,8 @@ class Augmenter:
                 index = turn % len(recordings)
                 example = self._varied(recordings[index])
                 other = self._another(recordings, index)
-                if self._chance(0.2):
-                    steps = list(example.steps)
-                    stray = Step(other.steps[self._random.integers(len(other.steps))].text)
-                    steps.insert(self._random.integers(len(steps) + 1), stray)
-                    example = replace(example, steps=tuple(steps))
+                if self._chance(0.4):
+                    example = self.with_strays(example, other)
                 foreign = tuple(Step(step.text) for step in self._reworded(other).steps)
                 yield example, replace(example, steps=foreign)
         for _ in range(5 * size):
@@ -63,6 +60,14 @@ class Augmenter:
     def subjects(self, count: int) -> list[Example]:
         """So many programmes, each under a text of two subjects."""
         return [self._filmed(self.programmes.subjects(2), teaser=False) for _ in range(count)]
+
+    def with_strays(self, example: Example, other: Example) -> Example:
+        """With one or two steps that are not shown: near in topic, from `other`, or far, from a clip."""
+        random, clips, steps = self._random, self._material.clips, list(example.steps)
+        for _ in range(1 + self._chance(0.3)):
+            texts = other.texts if self._chance(0.5) else clips[random.integers(len(clips))].captions[:1]
+            steps.insert(random.integers(len(steps) + 1), Step(str(random.choice(texts))))
+        return replace(example, steps=tuple(steps))
 
     def _another(self, recordings: Sequence[Example], index: int) -> Example:
         """One whose text is not true of `recordings[index]`, and yet is near enough to be mistaken."""

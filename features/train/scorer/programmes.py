@@ -42,14 +42,17 @@ class Programmes:
         self._named = subjects_named([clip.captions for clip in clips])
 
     def sentences(self, *, alike: bool, ordered: bool) -> Example:
-        """Captions of some of the clips and, in a text with no order, of some that are left out."""
+        """Captions of some of the clips, and of some that are left out: fewer in a text that is in order."""
         random = self._random
         most = min(25, len(self._clips) - _MOST_ABSENT)
-        count = int(random.integers(min(6, most), most + 1))
+        count = int(random.integers(min(4, most), most + 1))
         pool = self._alike[random.integers(len(self._clips))][: count + 12 if alike else None]
         chosen = random.permutation(pool)
         places = np.sort(random.permutation(count)[: random.integers(1, count * 2 // 3 + 1)])
-        if not ordered:
+        if ordered:
+            strays = count + np.arange(random.choice(3, p=[0.5, 0.35, 0.15]))
+            places = np.insert(places, random.integers(len(places) + 1, size=len(strays)), strays)
+        else:
             places = random.permutation([*places, *range(count, count + random.binomial(_MOST_ABSENT, 0.6))])
         texts = [self._clips[clip].captions[:CAPTIONS] for clip in chosen[places]]
         steps = [(str(random.choice(text)), [place]) for text, place in zip(texts, places, strict=True)]
