@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n auto --dist loadfile
 
-.PHONY: setup demo test test-newest lint
+.PHONY: setup demo check test test-newest lint
 
 setup: .venv/installed
 
@@ -14,9 +15,15 @@ setup: .venv/installed
 demo: setup
 	$(BIN)/textlapse demo --folder demo --overwrite
 
+# With no model to be had, a test that lacks its mark fails here instead of slowing this down.
+check: lint
+	scripts/install_test_programs.sh
+	HF_HUB_OFFLINE=1 HF_HOME="$(CURDIR)/build/no-models" TEXTLAPSE_MODELS="$(CURDIR)/build/no-models" \
+		$(PYTEST) -m "not model" --ignore tests/flows
+
 test: setup
 	scripts/install_test_programs.sh
-	$(BIN)/pytest
+	$(PYTEST)
 
 test-newest: setup
 	scripts/test_newest_python.sh

@@ -31,4 +31,4 @@ pip=("$folder/bin/python" -m pip install --quiet)
 # Away from the checkout, so that the tests import the installed package.
 cp -r tests pyproject.toml "$scratch"
 cd "$scratch"
-"$folder/bin/python" -m pytest -n auto tests/video tests/export tests/cli/test_command.py "$@"
+"$folder/bin/python" -m pytest -n auto --dist loadfile tests/video tests/export tests/cli/test_command.py "$@"
