@@ -19,7 +19,7 @@ demo: setup
 check: lint
 	scripts/install_test_programs.sh
 	HF_HUB_OFFLINE=1 HF_HOME="$(CURDIR)/build/no-models" TEXTLAPSE_MODELS="$(CURDIR)/build/no-models" \
-		$(PYTEST) -m "not model" --ignore tests/flows
+		$(PYTEST) -m "not (model or further_case)" --ignore tests/flows
 
 test: setup
 	scripts/install_test_programs.sh

@@ -6,6 +6,16 @@ import sys
 import pytest
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    seen = set()
+    for item in items:
+        if item.get_closest_marker("sweep"):
+            if item.function in seen:
+                item.add_marker("further_case")
+            seen.add(item.function)
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _shared_feature_cache(tmp_path_factory):
     """Keeps fixtures that outlive one test out of the user's cache too."""

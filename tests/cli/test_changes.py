@@ -121,6 +121,7 @@ def test_a_plan_of_version_0_2_0_opens_whole_and_renders():
 
 @pytest.mark.parametrize("hard_links", [True, False])
 @pytest.mark.parametrize("suffix", [".mp4", ".html", ".fcpxml", ".json"])
+@pytest.mark.sweep
 def test_a_file_that_appears_is_kept_and_so_is_the_work(meanwhile, monkeypatch, suffix, hard_links):
     def no_link(*_):
         raise OSError(errno.EPERM, "Operation not permitted")

@@ -95,6 +95,7 @@ def test_a_fast_clip_ends_at_the_cut(tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(2 * len(KINDS)))
+@pytest.mark.sweep
 def test_nothing_that_is_cut_reaches_any_output(tmp_path, seed):
     random = np.random.default_rng(seed)
     secret_s = np.cumsum(random.uniform([0.2, 0.05], [1.5, 1.8])).round(3 if seed < len(KINDS) else 1)
@@ -155,6 +156,7 @@ def test_every_style_leaves_out_what_is_dropped(tmp_path, style):
 
 
 @pytest.mark.parametrize("drop", [(10, 20), (13, 17), (0, 14)])
+@pytest.mark.model
 def test_no_candidate_lies_in_what_is_dropped(tmp_path, drop):
     path = tmp_path / "a.mp4"
     demo.write_sample(path, photos=["rocket", "cat", "coffee"], seconds_each=10, size=(160, 90), fps=5)

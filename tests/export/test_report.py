@@ -114,6 +114,7 @@ def frame_after_click(page, target, **where):
 
 
 @pytest.mark.parametrize(("viewport", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])
+@pytest.mark.sweep
 def test_a_click_on_a_step_shows_it_in_the_preview(report, opened, viewport, scheme):
     page = opened(report, viewport, color_scheme=scheme)
     assert frame_after_click(page, page.get_by_text("longlong")) == 12 * 30

@@ -104,6 +104,7 @@ nncf.compress_weights(ov.Model(ops.matmul(given, np.eye(8, dtype="f"), False, Tr
 """
 
 
+@pytest.mark.model
 def test_openvino_and_nncf_send_no_telemetry(python, tmp_path):
     consenting = dict.fromkeys(["OPENVINO_TELEMETRY_OPTOUT", "CI", "NNCF_CI", "TF_BUILD", "JENKINS_URL"])
     consenting["HOME"] = tmp_path

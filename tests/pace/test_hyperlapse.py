@@ -51,6 +51,7 @@ def test_the_planned_frames_are_shown_across_two_files(tmp_path):
 
 
 @pytest.mark.parametrize(("options", "fps"), [({"fps": 24}, 24), ({"fps": 50}, 50), ({"preview": True}, 15)])
+@pytest.mark.sweep
 def test_frames_are_chosen_for_the_rate_that_is_written(walk, tmp_path, options, fps):
     plan = textlapse.make(walk, tmp_path / "short.mp4", speed=5, style="hyperlapse", **options)
     changes = plan.output_time([segment.start for segment in plan.segments]) * fps

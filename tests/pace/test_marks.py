@@ -77,6 +77,7 @@ def random_marks(duration_s, random):
 
 @pytest.mark.parametrize("style", methods.STYLES)
 @pytest.mark.parametrize("seed", range(28))
+@pytest.mark.sweep
 def test_marks_hold_and_the_length_is_exact(style, seed):
     random = np.random.default_rng(seed)
     duration_s = random.uniform(20, 90)

@@ -42,6 +42,7 @@ def read(path, time_s, **options):
 
 
 @pytest.mark.parametrize("name", KINDS)
+@pytest.mark.sweep
 def test_any_choice_of_frames_matches_a_full_decode(tmp_path, name, caplog):
     path = media.numbered(tmp_path / name, KINDS[name])
     source = probe(path)
@@ -60,6 +61,7 @@ def test_any_choice_of_frames_matches_a_full_decode(tmp_path, name, caplog):
 
 
 @pytest.mark.parametrize("hop", [1, 2, 3, 5, 8, 13, 30, 45])
+@pytest.mark.sweep
 def test_frames_stay_within_their_tolerance_and_never_repeat(tmp_path, hop):
     path = media.numbered(tmp_path / "a.mkv", X264, seconds=8)
     wanted = np.arange(0.5, 239, hop)

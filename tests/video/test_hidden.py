@@ -86,6 +86,7 @@ def assert_cropped(path, shape=(64, 96), corner=(4, 4)):
         ((3, 5, 7, 9), "-c:v png -pix_fmt rgba"),
     ],
 )
+@pytest.mark.sweep
 def test_matroskas_crop_is_applied(tmp_path, edges, arguments):
     assert_cropped(cropped_matroska(tmp_path / "a.mkv", edges, arguments))
 
@@ -137,6 +138,7 @@ PALETTE = "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse"
         ("a.gif", PALETTE),
     ],
 )
+@pytest.mark.sweep
 def test_transparency_is_laid_over_black(tmp_path, name, arguments):
     colour = np.array([130] * 3 if "ya" in arguments else GREEN)
     middle = 1 if arguments == PALETTE else 0.5

@@ -63,6 +63,7 @@ def sampled_and_rendered(path):
         ),
     ],
 )
+@pytest.mark.sweep
 def test_colours_are_kept(tmp_path, name, arguments):
     for picture in sampled_and_rendered(bars(tmp_path / name, arguments)):
         assert np.abs(bar_colours(picture) - COLOURS).max() <= (10 if name == "wide.mp4" else 5)
@@ -75,6 +76,7 @@ def test_grey_video(tmp_path):
 
 
 @pytest.mark.parametrize("transfer", ["arib-std-b67", "smpte2084"])
+@pytest.mark.sweep
 def test_hdr_keeps_its_middle_tones_and_rolls_off_its_highlights(tmp_path, transfer):
     def shown(colours, white_nits):
         convert = f"format=gbrp,zscale=pin=709:tin=709:p=2020:t={transfer}:m=2020_ncl:r=tv:npl={white_nits}"
@@ -106,6 +108,7 @@ def test_hdr_keeps_its_middle_tones_and_rolls_off_its_highlights(tmp_path, trans
         ((0, -1, -1, 0), lambda stored: np.rot90(stored, 2).swapaxes(0, 1)),
     ],
 )
+@pytest.mark.sweep
 def test_turned_and_mirrored_video_is_upright(tmp_path, matrix, upright):
     path = media.make(tmp_path / "a.mp4", f"{PATTERN} -t 0.2")
     expected = upright(media.pictures(path)[0]).astype(int)

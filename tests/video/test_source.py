@@ -32,6 +32,7 @@ def test_the_packets_are_scanned_only_when_asked_and_only_once(tmp_path):
 
 @pytest.mark.parametrize("suffix", ["mp4", "mkv", "ts"])
 @pytest.mark.parametrize("rate", ["30000/1001", "24000/1001", "30", "25/2", "120000/1001"])
+@pytest.mark.sweep
 def test_rates_stay_exact(tmp_path, rate, suffix):
     path = media.numbered(tmp_path / f"a.{suffix}", "-c:v libx264", seconds=1, fps=Fraction(rate))
     assert probe(path).fps == Fraction(rate)

@@ -33,6 +33,7 @@ def race(recording, time_s=TIMES_S):
 
 
 @pytest.mark.parametrize("name", KINDS)
+@pytest.mark.sweep
 def test_frames_set_aside_are_those_of_a_second_decode(tmp_path, name):
     source = probe(media.numbered(tmp_path / name, KINDS[name], seconds=20))
     expected = race([source])

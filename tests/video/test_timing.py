@@ -39,6 +39,7 @@ def check(path, frames=range(120), beeps_s=ON_TIME_S, within_s=0.012):
         ("dvd.vob", "-c:a ac3 -bf 2"),
     ],
 )
+@pytest.mark.sweep
 def test_files_that_play_like_a_clean_one(tmp_path, caplog, name, arguments):
     check(media.numbered(tmp_path / name, f"{BEEPS} {arguments}"))
     assert not caplog.records
@@ -83,6 +84,7 @@ def test_an_edit_list_hides_the_frames_before_a_lossless_cut(tmp_path, caplog):
 
 
 @pytest.mark.parametrize("offset_s", [0, 5000, -50])
+@pytest.mark.sweep
 def test_jumps_of_a_broadcast_clock_are_closed_up(tmp_path, offset_s):
     def piece(first, start_s):
         arguments = f"{media.beeps(2)} -c:v libx264 -output_ts_offset {start_s}"

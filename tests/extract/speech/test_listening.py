@@ -49,6 +49,7 @@ def transcript(*videos, **request):
     ).transcript
 
 
+@pytest.mark.model
 def test_talk_places_a_step_and_is_written_nowhere(narrated, tmp_path, caplog, monkeypatch):
     caplog.set_level(logging.INFO)
     plan = textlapse.make(narrated, tmp_path / "short.mp4", text=STEP, length=8, report=True)
@@ -84,6 +85,7 @@ def test_no_sound_is_read_if_declined_or_of_no_use(narrated, monkeypatch, reques
     assert transcript(narrated, **request_).lines == ()
 
 
+@pytest.mark.model
 def test_each_video_has_its_subtitles_or_is_heard(narrated, tmp_path):
     subtitled = shutil.copy(narrated, tmp_path / "subtitled.mp4")
     subtitled.with_suffix(".srt").write_text(SUBTITLE)
@@ -110,12 +112,14 @@ def test_stray_words_are_not_talk(tmp_path):
     assert listening.find_talk([source]) == {}
 
 
+@pytest.mark.model
 def test_a_search_that_finds_no_talk_imports_nothing_heavy(tmp_path, python):
     code = "import sys, textlapse; textlapse.plan(sys.argv[1], text='a cat', speed=2); print(*sys.modules)"
     loaded = set(python(code, media.make(tmp_path / "in.mp4")).stdout.split())
     assert not {"faster_whisper", "ctranslate2", "onnxruntime", "scipy.signal", "torch"} & loaded
 
 
+@pytest.mark.model
 def test_talk_in_another_language_is_not_transcribed(tmp_path, monkeypatch, caplog):
     sentence = "Ahora abrimos la ventana de la cocina, y luego ponemos el agua en la mesa para la cena."
     video = spoken(tmp_path / "in.mp4", {2: sentence, 11: sentence}, "es")
@@ -124,6 +128,7 @@ def test_talk_in_another_language_is_not_transcribed(tmp_path, monkeypatch, capl
     assert "is not in English" in caplog.text
 
 
+@pytest.mark.model
 def test_english_after_an_opening_in_another_language_is_heard(narrated, tmp_path, monkeypatch):
     sentence = "Ahora abrimos la ventana de la cocina, y luego ponemos el agua en la mesa para la cena."
     opening = spoken(tmp_path / "opening.mp4", {2: sentence, 11: sentence}, "es")
@@ -141,6 +146,7 @@ def test_talk_is_found_on_the_track_that_has_it(narrated, tmp_path):
 
 
 @pytest.mark.parametrize("missing", [whisper.MODEL, sentence_encoder.MODEL], ids=["whisper", "minilm"])
+@pytest.mark.model
 def test_a_failed_download_names_the_way_on(narrated, monkeypatch, missing):
     def offline(repo, filename):
         raise DownloadError("No network.")

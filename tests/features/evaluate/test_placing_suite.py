@@ -54,10 +54,12 @@ def run(tmp_path_factory):
     return Run(store, "cpu", 0)
 
 
+@pytest.mark.model
 def test_subtitles_reach_a_job_on_its_own_timeline(run):
     assert run.job(["set/a.mp4", "set/talk.mp4"]).transcript.lines == (Cue(19, 22, SAID),)
 
 
+@pytest.mark.model
 def test_such_a_folder_feeds_nothing_else(run):
     video = run.store.file("set/a.mp4")
     others = ["saliency", "regions", "faces", "activity", "motion"]
@@ -66,16 +68,19 @@ def test_such_a_folder_feeds_nothing_else(run):
     assert read_dataset(run.store.root / "set", ["another"]).layout == "own"
 
 
+@pytest.mark.model
 def test_too_little_training_data_is_named(run):
     assert "subtitles" in lacking(read_material(run.store, "cpu", 0), film_s=60)
 
 
+@pytest.mark.model
 def test_a_refused_text_counts_as_not_found(run):
     trial = Trial(("set/a.mp4",), ("...",), (((0, 6),),))
     _, ours = placing.measure(placing.Case("a", {("set", "a"): [trial]}), run, OPTIONS)
     assert (ours["present"], ours["found"], ours["on_topic"]) == pytest.approx((1, 0, 0.5))
 
 
+@pytest.mark.model
 def test_the_suite_gives_each_figure_beside_the_baseline(run):
     rows = [row for case in placing.cases(run, OPTIONS) for row in placing.measure(case, run, OPTIONS)]
     summary = summarise(pd.DataFrame(rows), placing.MEASURES, placing.BASELINE, 10, 0)

@@ -39,6 +39,7 @@ def recording(seed, narrated):
     return Example(filmed(["wall"] * 8, 10), steps, lines) if narrated else Example(filmed(nouns, 10), steps)
 
 
+@pytest.mark.model
 def test_a_fit_for_other_models_places_new_steps_and_repeats_exactly(tmp_path):
     encoders = Encoders(encode, encode, encode(NOUNS[-40:]), encode(["card"]))
     sets = {str(kind): [recording(seed, kind) for seed in range(8)] for kind in (False, True)}

@@ -136,6 +136,7 @@ def test_ten_hours():
 
 @pytest.mark.parametrize("seed", range(60))
 @pytest.mark.parametrize("heard", [False, True])
+@pytest.mark.sweep
 def test_the_line_that_is_said_at_each_step_is_kept_whole(seed, heard):
     embeddings, random = shots([9] * 70, every_s=2, seed=seed), np.random.default_rng(seed)
     lines, at_s = [], 1.0
