@@ -4,6 +4,7 @@ from functools import cache
 from zlib import crc32
 
 import numpy as np
+import pytest
 
 from features.train.scorer.fit import fit
 from features.train.scorer.recipe import Recipe
