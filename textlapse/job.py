@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -14,7 +14,7 @@ import numpy as np
 from textlapse import progress
 from textlapse.core import defaults
 from textlapse.core.arrays import Floats
-from textlapse.core.transcript import Cue, Transcript
+from textlapse.core.transcript import Cue, Transcript, other_language
 from textlapse.extract.embeddings import Embeddings, duration_s, embed_recording
 from textlapse.extract.speech import listening
 from textlapse.extract.speech.subtitles import find_subtitles
@@ -87,15 +87,27 @@ class Job:
 
     @feature
     def transcript(self) -> Transcript:
-        """The subtitles and what was overheard or, if a transcription was asked for and has words, that."""
+        """For each video, its subtitles or else what was overheard. A transcription asked for comes first."""
         if self.speech:
             heard = listening.transcribe(self.recording, self.audio_track)
-            return heard if heard.lines else Transcript(self.subtitles)
+            fill = partial(listening.completed, spare=self.subtitles, durations_s=self.durations_s)
+            return Transcript(fill(heard.lines), fill(heard.words))
         if self.speech is None:
-            videos = listening.unsubtitled(self.recording, self.durations_s, self.subtitles)
+            # Subtitles in another language may be a translation of English talk.
+            english = () if other_language(self.subtitles) else self.subtitles
+            videos = listening.unsubtitled(self.recording, self.durations_s, english)
             if talking := listening.find_talk(videos, self.audio_track):
-                return listening.overhear(self.recording, talking, self.subtitles, self.audio_track)
+                heard = listening.overhear(self.recording, talking, english, self.audio_track)
+                if heard.lines:
+                    return heard
         return Transcript(self.subtitles)
+
+    @property
+    def written_lines(self) -> tuple[Cue, ...]:
+        """For the result's subtitles: the videos' own, and a transcription only if one was asked for."""
+        if not (self.speech and self.use_subtitles):
+            return self.subtitles
+        return listening.completed(self.subtitles, self.transcript.lines, self.durations_s)
 
     @feature
     def activity(self) -> Activity:

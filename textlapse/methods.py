@@ -141,7 +141,6 @@ def pace(
         numbers = ", ".join(str(step + 1) for step in sorted(lost))
         log.warning("Steps found only in what --drop leaves out count as not found: %s.", numbers)
     plan = Plan.of(tuple(source.path for source in job.recording), segments, left)
-    # Nor do words that were only overheard.
-    said = (job.subtitles or (job.transcript.lines if job.speech else ())) if job.use_subtitles else ()
+    said = job.written_lines
     subtitles = tuple(c for c in said if all(c.end <= start or end <= c.start for start, end in marks.drop))
     return replace(plan, steady=traits.steady, subtitles=subtitles)

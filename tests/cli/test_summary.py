@@ -21,7 +21,7 @@ def test_an_opening_excerpt_is_not_taken_for_the_whole_video():
     assert summary((Segment(0, 12, 1),), Step(" " * 90, False)).splitlines()[:3] == [
         "Wrote b.mp4: 0:12 from 0:00-0:12.",
         "",
-        "Nothing in the video matches the text.",
+        "Nothing in the result matches the text.",
     ]
 
 

@@ -168,6 +168,16 @@ def test_a_step_that_is_never_shown_is_not_put_on_the_title_card(recording):
     assert [answer.confidence > 0 for answer in located(video, steps).answers] == [False, True, True, True]
 
 
+@pytest.mark.parametrize("count", [40, 150, 400])
+def test_a_long_unrelated_text_does_not_fit(recording, count):
+    verbs, foods = "Chop Fry Boil Peel Slice Grate Season Drain", "onions pasta carrots beef rice leeks tofu"
+    pairs = np.random.default_rng(0).integers((8, 7), size=(count, 2))
+    steps = [f"{verbs.split()[a]} the {foods.split()[b]} in the pan." for a, b in pairs]
+    result = located(recording("bricks cat grass coins rocket " * 3), steps)
+    assert not result.fits
+    assert sum(answer.confidence > 0 for answer in result.answers) <= count / 20
+
+
 def test_nobody_is_found_in_a_long_empty_view(recording):
     assert located(recording("bricks " * 100), ["a person"]).visits == ()
 

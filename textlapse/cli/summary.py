@@ -35,7 +35,9 @@ def _tally(plan: Plan) -> str:
     found, unsure = sum(step.found for step in plan.steps), sum(step.unsure for step in plan.steps)
     if not found:
         even = len(plan.segments) == 1 and plan.segments[0].speed > 1
-        return f"Nothing in the video matches the text{', so it plays at an even speed' * even}."
+        if even:
+            return "Nothing in the video matches the text, so it plays at an even speed."
+        return "Nothing in the result matches the text."
     doubts = f" ({unsure:,} unsure)" if unsure else ""
     return f"Steps found: {found:,} of {len(plan.steps):,}{doubts}"
 

@@ -58,7 +58,7 @@ def _fit_presence(
         for example in filter(None, pair):
             evidence = Evidence(*encoders.inputs(example))
             shown = np.array([bool(step.spans) for step in example.steps])
-            cost = recipe.missing_weight if evidence.is_account and shown.any() else recipe.absent_weight
+            cost = recipe.missing_weight if evidence.is_narrative and shown.any() else recipe.absent_weight
             # The steps of one text are far from independent.
             weight = np.where(shown, 1, cost) / len(shown) ** 0.5
             rows.append(

@@ -27,4 +27,4 @@ class Recipe(Settings, frozen=True):
     absent_weight: PositiveFloat
     """What wrongly finding a step costs, where missing one costs 1."""
     missing_weight: PositiveFloat
-    """The same in an account that otherwise fits, where the step would take time from real ones."""
+    """The same in a narrative that otherwise fits, where the step would take time from real ones."""

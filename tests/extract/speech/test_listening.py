@@ -158,3 +158,22 @@ def test_a_failed_download_names_the_way_on(narrated, monkeypatch, missing):
     with pytest.raises(DownloadError, match=r"No network\. .*--no-speech"):
         textlapse.plan(narrated, text=STEP, length=8)
     assert textlapse.plan(narrated, text=STEP, length=8, speech=False).length_s == pytest.approx(8)
+
+
+@pytest.mark.model
+def test_translated_subtitles_do_not_stop_it_listening(narrated, tmp_path):
+    video = shutil.copy(narrated, tmp_path / "a.mp4")
+    german = "Zuerst gießen wir das kalte Wasser in das hohe Glas, und dann öffnen wir das Fenster."
+    (tmp_path / "a.de.srt").write_text(SUBTITLE.replace("Stir the soup with a spoon.", german), "utf-8")
+    assert "fresh air" in " ".join(line.text for line in transcript(video).lines)
+    assert [cue.text for cue in textlapse.plan(video, text=STEP, length=8).subtitles] == [german]
+
+
+@pytest.mark.model
+def test_a_transcription_and_subtitles_each_fill_in_for_the_other(narrated, tmp_path):
+    silent = media.make(tmp_path / "a.mp4", PICTURE.format(8))
+    silent.with_suffix(".srt").write_text(SUBTITLE)
+    plan = textlapse.plan([silent, narrated], text=STEP, length=8, speech=True)
+    for lines in (plan.subtitles, transcript(silent, narrated, speech=True).lines):
+        assert lines[0].text == "Stir the soup with a spoon."
+        assert "fresh air" in " ".join(line.text for line in lines)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from operator import attrgetter
 
 import numpy as np
@@ -63,9 +64,19 @@ def unsubtitled(
     recording: Sequence[Source], durations_s: Sequence[float], subtitles: Sequence[Cue]
 ) -> list[Source]:
     """The videos in which none of the recording's subtitles fall."""
-    middles_s = [(cue.start + cue.end) / 2 for cue in subtitles]
-    subtitled = set(np.searchsorted(np.cumsum(durations_s), middles_s).tolist())
+    subtitled = set(_video_numbers(subtitles, durations_s))
     return [source for number, source in enumerate(recording) if number not in subtitled]
+
+
+def completed(cues: Sequence[Cue], spare: Sequence[Cue], durations_s: Sequence[float]) -> tuple[Cue, ...]:
+    """The cues and, in the videos where there are none, the spare ones."""
+    covered = set(_video_numbers(cues, durations_s))
+    added = compress(spare, (number not in covered for number in _video_numbers(spare, durations_s)))
+    return tuple(sorted([*cues, *added], key=attrgetter("start")))
+
+
+def _video_numbers(cues: Sequence[Cue], durations_s: Sequence[float]) -> list[int]:
+    return list(np.searchsorted(np.cumsum(durations_s), [(cue.start + cue.end) / 2 for cue in cues]))
 
 
 def overhear(

@@ -25,7 +25,7 @@ FOUND = 0.5
 UNSAID = 1.0
 """The most that a narration can take off the log odds that the pictures give."""
 FITS = 1 / 3
-"""An account of a recording does not fit it if less than this share of its steps is expected to be there."""
+"""A narrative of a recording does not fit it if less than this share of its steps is expected to be there."""
 
 
 def locate(
@@ -46,14 +46,14 @@ def locate(
         for step, cell in enumerate(best)
     )
     visits = moments.visits(chance, best, found, score, grid)
-    fits = bool(found.any() and (presence.mean() >= FITS or not evidence.is_account))
+    fits = bool(found.any() and (presence.mean() >= FITS or not evidence.is_narrative))
     return Relevance(grid.duration_s, grid.time_s, score, tuple(steps), visits, answers=answers, fits=fits)
 
 
 def align(evidence: Evidence, moment: Network) -> Alignment:
     """Place each step by its own evidence, and add what order implies."""
-    # An account is usually in the order of the recording, and a list of subjects seldom.
-    log_odds = 1.0 if evidence.is_account else -2.0
+    # A narrative is usually in the order of the recording, and a list of subjects seldom.
+    log_odds = 1.0 if evidence.is_narrative else -2.0
     return Alignment(
         _by_cell(evidence, lambda rows: moment(evidence.channels(rows))), evidence.pace, log_odds
     )

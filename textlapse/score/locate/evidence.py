@@ -12,7 +12,7 @@ from textlapse.score.locate.inputs import Pictures, Speech
 from textlapse.score.locate.seen import Seen
 
 NAME_WORDS = 3
-"""A step of so few words names a subject. Two longer steps make a text an account of one recording."""
+"""A step of so few words names a subject. Two longer steps make a text a narrative of one recording."""
 
 
 class Evidence:
@@ -21,7 +21,7 @@ class Evidence:
     def __init__(self, steps: Sequence[str], pictures: Pictures, speech: Speech | None) -> None:
         self.grid = Grid(pictures.embeddings.duration_s)
         self.steps = len(steps)
-        self.is_account = sum(len(heard.words(step)) > NAME_WORDS for step in steps) > 1
+        self.is_narrative = sum(len(heard.words(step)) > NAME_WORDS for step in steps) > 1
         self._seen = Seen(pictures, self.grid)
         self.pace = self._seen.pace
         self._heard = heard.Heard(steps, speech, self.grid) if speech else None
@@ -42,7 +42,7 @@ class Evidence:
         ends = [np.exp(-apart_s / 10) for apart_s in (time_s, duration_s - time_s)]
         sizes = np.log([min(self.steps, 16), min(duration_s / self.steps, 300), self.grid.cell_s])
         spoken = self._heard.channels(rows) if self._heard else np.zeros(heard.CHANNELS)
-        setting = [*ends, time_s / duration_s, *sizes, np.array(self.is_account)]
+        setting = [*ends, time_s / duration_s, *sizes, np.array(self.is_narrative)]
         return stacked([*self._seen.channels(rows), *spoken, *setting])
 
     def summary(self) -> Floats:

@@ -48,7 +48,7 @@ class Heard:
         self._speaking = on_grid(np.ones(len(lines)))
         self._talk = on_grid(centred(speech.talk @ speech.passages[: len(lines)].T))
         # What is kept by step and cell has half precision, to save memory on long recordings.
-        self._meaning = np.empty((len(steps), grid.cells), np.float16)
+        self._similarity = np.empty((len(steps), grid.cells), np.float16)
         """The cosine of the line being said, less the step's usual one."""
         self._cosines = np.empty((5, len(steps)), np.float32)
         for rows in grid.blocks(len(steps)):
@@ -59,20 +59,20 @@ class Heard:
             ranked = np.sort(np.pad(cosine, ((0, 0), (0, 3))))
             usual = np.median(ranked, axis=1)
             self._cosines[:, rows] = ranked[:, -1], ranked[:, -3], usual, ranked.std(axis=1), cosine.mean(1)
-            self._meaning[rows] = on_grid(cosine - usual[:, None])
+            self._similarity[rows] = on_grid(cosine - usual[:, None])
 
         self._same_language = np.array(float(speech.same_language))
-        self._overlap, self._telling, self._opening = np.zeros((3, *self._meaning.shape), np.float16)
+        self._overlap, self._telling, self._opening = np.zeros((3, *self._similarity.shape), np.float16)
         """Of all its words; of those that the other steps lack; and of its first, which is often the verb."""
         self._ever = np.zeros((2, len(steps)), np.float32)
         if speech.same_language:
             self._match_words(steps, lines, grid)
-        self._rivals = Rivals(self._meaning), Rivals(self._overlap)
-        self._whole = [values.mean(axis=0, dtype=np.float32) for values in (self._meaning, self._overlap)]
+        self._rivals = Rivals(self._similarity), Rivals(self._overlap)
+        self._whole = [values.mean(axis=0, dtype=np.float32) for values in (self._similarity, self._overlap)]
 
     def channels(self, rows: slice) -> list[Floats]:
         """Each broadcasts to (step, cell)."""
-        stored = self._meaning, self._overlap, self._telling, self._opening
+        stored = self._similarity, self._overlap, self._telling, self._opening
         meaning, overlap, telling, opening = (values[rows].astype(np.float32) for values in stored)
         best, _, usual, spread, _ = self._cosines[:, rows, None]
         standard = meaning / (spread + 1e-3)

@@ -13,10 +13,10 @@ from textlapse.score.locate.grid import Grid
 from textlapse.score.locate.numerics import blurred
 from textlapse.score.visits import EXTRA_DISCOUNT, Moment, extent, visits_around
 
-EDGE_HEIGHT = 0.5
+EDGE_RATIO = 0.5
 """A visit ends where the chance falls to this share of its best."""
 RETURN_CHANCE = 0.5
-RETURN_HEIGHT = 0.8
+RETURN_RATIO = 0.8
 """A step comes back where it is likelier there than not, and nearly as likely as at its best."""
 APART_CELLS = 3
 """Two places of one step are more than this far apart."""
@@ -48,7 +48,7 @@ def peaks(chance: Floats, first: int) -> Iterator[int]:
     left, cell = _merit(chance), first
     while left[cell] >= 0:
         yield cell
-        run = extent(chance / (chance[cell] + 1e-9), cell, (1 + EDGE_HEIGHT) / 2)
+        run = extent(chance / (chance[cell] + 1e-9), cell, (1 + EDGE_RATIO) / 2)
         left[min(run.start, max(cell - APART_CELLS, 0)) : max(run.stop, cell + APART_CELLS + 1)] = -1
         cell = int(left.argmax())
 
@@ -66,21 +66,21 @@ def visits(
     """A visit's confidence is `on_topic[cell]`, the chance that one of the steps is going on there."""
     steps = np.flatnonzero(found).tolist()
     top = chance[np.arange(len(best)), best][:, None] + 1e-9
-    height = chance / top
+    normalised = chance / top
     moments = [Moment(int(best[step]), step, float(on_topic[best[step]]), primary=True) for step in steps]
     claimed = np.zeros(grid.cells, dtype=bool)
     for first in moments:
-        claimed[extent(height[first.step], first.sample, EDGE_HEIGHT)] = True
+        claimed[extent(normalised[first.step], first.sample, EDGE_RATIO)] = True
     for first in sorted(moments, key=lambda moment: -moment.confidence):
         row = chance[first.step]
         for cell in peaks(row, first.sample):
-            if row[cell] < max(RETURN_CHANCE, RETURN_HEIGHT * row[first.sample]):
+            if row[cell] < max(RETURN_CHANCE, RETURN_RATIO * row[first.sample]):
                 break
             if not claimed[cell]:
-                claimed[extent(height[first.step], cell, EDGE_HEIGHT)] = True
+                claimed[extent(normalised[first.step], cell, EDGE_RATIO)] = True
                 confidence = min(EXTRA_DISCOUNT * first.confidence, float(row[cell]))
                 moments.append(Moment(cell, first.step, confidence))
-    return visits_around(moments, height, grid, EDGE_HEIGHT)
+    return visits_around(moments, normalised, grid, EDGE_RATIO)
 
 
 def _merit(chance: Floats) -> Floats:

@@ -7,18 +7,22 @@ from textlapse.score.locate.alignment import Alignment
 from textlapse.score.locate.evidence import Evidence, stacked
 from textlapse.score.locate.numerics import blurred
 
+# The evidence for order grows with the number of steps even in an unrelated text. The fit has met no text
+# longer than this, so a longer one is judged by its evidence for each step.
+_LONG_TEXT_STEPS = 25
+
 
 def presence_features(evidence: Evidence, alignment: Alignment) -> Floats:
-    """By step and feature: its own summary and, in an account of one recording, the other steps' mean.
+    """By step and feature: its own summary and, in a narrative of one recording, the other steps' mean.
 
     The steps of a recipe stand or fall together. A subject in a list gets exactly what it gets alone.
     """
     own = evidence.summary()
     others = evidence.steps - 1
     # The company counts for more as it grows, as a mean does under a normal prior.
-    weight = evidence.is_account * others / (others + 2)
+    weight = evidence.is_narrative * others / (others + 2)
     company = (own.sum(axis=0) - own) / max(others, 1) - own
-    order = np.arcsinh(alignment.log_bayes_factor)
+    order = np.arcsinh(alignment.log_bayes_factor * min(_LONG_TEXT_STEPS / evidence.steps, 1))
     text = np.broadcast_to([1, order, alignment.in_order], (len(own), 3))
     placing = np.concatenate([alignment.summary(rows) for rows in evidence.blocks()])
     return np.hstack([own, weight * company, weight * text, weight * placing], dtype=np.float32)
