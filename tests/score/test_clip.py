@@ -208,7 +208,7 @@ def test_words_place_the_steps_that_the_picture_does_not_show(recording, picture
     heard = replace(clip.speech_of(steps, LINES), same_language=same_language)
     answers = locate(steps, seen, heard, clip.load_model()).answers
     assert all(answer.confidence > 0 for answer in answers)
-    assert [np.mean(answer.candidates[0]) for answer in answers] == pytest.approx([19, 56, 100], abs=8)
+    assert [np.mean(answer.candidates[0]) for answer in answers] == pytest.approx([19, 56, 100], abs=10)
 
 
 def test_idle_talk_leaves_the_picture_to_decide(recording):

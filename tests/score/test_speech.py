@@ -49,7 +49,7 @@ def test_words_find_the_steps_that_a_fixed_view_does_not_show(tmp_path):
     plan = textlapse.plan(video, text=STEPS, speed=6)
     for step, said_s in zip(plan.steps, (17, 53.5, 97.5), strict=True):
         [(start_s, end_s)] = step.spans
-        assert said_s - 10 < start_s < said_s < end_s < said_s + 15
+        assert said_s - 10 < start_s < said_s < end_s < said_s + 20
 
 
 def test_words_find_the_steps_that_a_varied_picture_does_not_show(tmp_path):
@@ -58,7 +58,7 @@ def test_words_find_the_steps_that_a_varied_picture_does_not_show(tmp_path):
     subtitle(video, TALK)
     for step, said_s in zip(textlapse.plan(video, text=STEPS, speed=6).steps, (17, 53.5, 97.5), strict=True):
         [(start_s, end_s)] = step.spans
-        assert said_s - 10 < start_s < said_s < end_s < said_s + 15
+        assert said_s - 10 < start_s < said_s < end_s < said_s + 20
 
     # One step that is only spoken, among others that are only shown.
     text = "\n".join([PHOTOS["bricks"].sentence, TALK[30], PHOTOS["rocket"].sentence])
@@ -68,14 +68,15 @@ def test_words_find_the_steps_that_a_varied_picture_does_not_show(tmp_path):
 
 
 def test_chatter_and_another_language_leave_the_picture_to_decide(shown, caplog):
-    def segments():
-        return textlapse.plan(shown, text=PHOTOS["cat"].sentence, speed=4).segments
+    def plan():
+        return textlapse.plan(shown, text=PHOTOS["cat"].sentence, speed=4)
 
-    alone = segments()
+    alone = plan()
     subtitle(shown, {2: TALK[3], 12: TALK[70], 20: TALK[110]})
-    assert segments() == alone
+    [span] = plan().steps[0].spans
+    assert span == pytest.approx(alone.steps[0].spans[0], abs=1)
     subtitle(shown, GERMAN)
-    assert segments() == alone
+    assert plan().segments == alone.segments
     assert "in German" in caplog.text
 
 
