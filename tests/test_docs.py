@@ -83,7 +83,7 @@ def folder(files, tmp_path, monkeypatch):
 def test_commands_run(page, folder, capsys):
     for line in commands(page):
         assert main([*line, "--overwrite"]) == 0, line
-        assert (folder / re.match(r"Wrote (.+?):", capsys.readouterr().out)[1]).stat().st_size
+        assert (folder / re.search(r"Wrote (.+?):", capsys.readouterr().out)[1]).stat().st_size
 
 
 @pytest.mark.parametrize("page", [*filter(programs, PAGES)], ids=lambda page: page.name)
