@@ -86,6 +86,6 @@ def lone_subjects(store: Store, clips: Sequence[str], seed: int) -> Iterator[tup
         trials = [Trial(tuple(shown), text)]
         if share.max() >= _CLEAR_SHARE:
             place = int(random.integers(len(shown)))
-            shown[place] = clips[share.argmax()]
+            shown[place] = clips[int(share.argmax())]
             trials.append(Trial(tuple(shown), text, described=(place,)))
         yield noun, trials

@@ -57,8 +57,8 @@ def own(data: Dataset) -> None:
     for row in data.rows["videos"]:
         # A later stage lists a video that cannot be read, with the cause.
         with suppress(InputError):
-            for line in find_subtitles([probe(Path(row["path"]))]):
-                data.add("lines", video=row["video"], start_s=line.start, end_s=line.end, text=line.text)
+            for cue in find_subtitles([probe(Path(row["path"]))]):
+                data.add("lines", video=row["video"], start_s=cue.start, end_s=cue.end, text=cue.text)
 
 
 def _span(row: dict[str, str]) -> Row:

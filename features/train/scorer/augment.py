@@ -65,7 +65,7 @@ class Augmenter:
         """With one or two steps that are not shown: near in topic, from `other`, or far, from a clip."""
         random, clips, steps = self._random, self._material.clips, list(example.steps)
         for _ in range(1 + self._chance(0.3)):
-            texts = other.texts if self._chance(0.5) else clips[random.integers(len(clips))].captions[:1]
+            texts = other.texts if self._chance(0.5) else clips[int(random.integers(len(clips)))].captions[:1]
             steps.insert(random.integers(len(steps) + 1), Step(str(random.choice(texts))))
         return replace(example, steps=tuple(steps))
 
