@@ -1,5 +1,7 @@
 """The `textlapse` command. This much loads at once, so that a signal finds its handler in place."""
 
+import atexit
+import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -11,6 +13,8 @@ _STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Exit status: 0 when done, 2 for bad input, 1 for other faults, and 128 plus a signal that stops it."""
+    # Python would end by collecting all that the libraries have made, which is a tenth of a warm run.
+    atexit.register(gc.freeze)
     received: list[int] = []
 
     def stop(number: int, _: object) -> None:
