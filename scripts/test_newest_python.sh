@@ -29,6 +29,6 @@ pip=("$folder/bin/python" -m pip install --quiet)
 "${pip[@]}" --force-reinstall --no-deps .
 
 # Away from the checkout, so that the tests import the installed package.
-cp -r tests pyproject.toml "$scratch"
+cp -r features tests pyproject.toml "$scratch"
 cd "$scratch"
 "$folder/bin/python" -m pytest -n auto --dist loadfile tests/video tests/export tests/cli/test_command.py "$@"
