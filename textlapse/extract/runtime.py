@@ -1,9 +1,10 @@
 """Running a converted network on the CPU with OpenVINO."""
 
 import platform
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -64,7 +65,17 @@ def small_network(graph: str, constants: NDArray[np.uint8]) -> Callable[..., tup
 
     @cache
     def compiled() -> Any:
-        model = _CORE.read_model(graph.encode(), constants.tobytes())
-        return _CORE.compile_model(model, "CPU", _SETTINGS | {"INFERENCE_NUM_THREADS": 1})
+        return _on_one_thread(_CORE.read_model(graph.encode(), constants.tobytes()))
 
     return lambda *inputs: tuple(compiled()(inputs).values())
+
+
+def small_onnx_network(path: Path, shapes: Mapping[str, list[int]]) -> Any:
+    """An ONNX file as a compiled model that needs only one thread, with these inputs' shapes fixed."""
+    model = _CORE.read_model(path)
+    model.reshape(dict(shapes))
+    return _on_one_thread(model)
+
+
+def _on_one_thread(model: Any) -> Any:
+    return _CORE.compile_model(model, "CPU", _SETTINGS | {"INFERENCE_NUM_THREADS": 1})

@@ -20,10 +20,9 @@ FOUND = 0.6
 
 
 def avoided(
-    embeddings: Embeddings, phrases: Sequence[str], wanted: Relevance, device: str, model: Model | None = None
+    embeddings: Embeddings, phrases: Sequence[str], wanted: Relevance, device: str, model: Model
 ) -> list[Span]:
     """The visits of each phrase to avoid, less any part that looks more like the step being shown there."""
-    model = model or clip.load_model()
     step_vectors = clip.embed_steps(list(map(without_lead_in, wanted.steps)), device) if wanted.steps else []
     spans = []
     plain = list(map(without_lead_in, phrases))

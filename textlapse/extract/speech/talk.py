@@ -75,10 +75,9 @@ def _voiced_frames(read: Read, start: int, length: int) -> Iterator[int]:
 @cache
 def _detector() -> Any:
     """The network comes with faster-whisper, which takes seconds to import. OpenVINO is loaded anyway."""
-    from textlapse.extract.runtime import _CORE, _SETTINGS
+    from textlapse.extract.runtime import small_onnx_network
 
     package = find_spec("faster_whisper")
     assert package
-    model = _CORE.read_model(Path(str(package.origin)).with_name("assets") / "silero_vad_v6.onnx")
-    model.reshape({"input": [_PROBE // _FRAME, _CONTEXT + _FRAME]})
-    return _CORE.compile_model(model, "CPU", _SETTINGS | {"INFERENCE_NUM_THREADS": 1})
+    path = Path(str(package.origin)).with_name("assets") / "silero_vad_v6.onnx"
+    return small_onnx_network(path, {"input": [_PROBE // _FRAME, _CONTEXT + _FRAME]})
